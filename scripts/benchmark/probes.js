@@ -16,7 +16,7 @@ function afterPaint() {
 /** The sample on screen, once its label, its image and the open runs' diffs are all there. */
 function wholeSample() {
   const image = find(".image-frame img");
-  const awaitsDiff = find(".run-card-diff > .diff-bar > h3:only-child");
+  const awaitsDiff = find(".runs-pane [aria-busy=true]");
   const isWhole = find(".cm-line") && image?.complete && image.naturalWidth > 0 && !awaitsDiff;
   return isWhole ? find(".workbench").dataset.sample : undefined;
 }

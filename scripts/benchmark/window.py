@@ -1,6 +1,7 @@
 """Times the real window. It needs a DISPLAY and WebKitWebDriver, and edits the workspace that it is given."""
 
 import contextlib
+import json
 import math
 import re
 import subprocess
@@ -26,10 +27,10 @@ SETTLE_S = 3
 
 
 @contextlib.contextmanager
-def reviewing(errata: Path, workspace: Path, home: str) -> Iterator[tuple[Window, float]]:
+def reviewing(errata: Path, workspace: Path, home: str, *flags: str) -> Iterator[tuple[Window, float]]:
     """The window on its first sample, and the milliseconds from its launch to that sample painted."""
     folders = {f"XDG_{kind}_HOME": f"{home}/{kind.lower()}" for kind in ("CONFIG", "DATA", "CACHE")}
-    with launch([str(errata.resolve()), str(workspace.resolve())], folders | {"LANGUAGE": "en"}) as window:
+    with launch([str(errata.resolve()), str(workspace.resolve()), *flags], folders | {"LANGUAGE": "en"}) as window:
         painted = None
         while painted is None:
             if time.time() > window.launched_at + PATIENCE_S:
@@ -49,6 +50,13 @@ def leave_at(window: Window, *, last: bool) -> None:
     call = "return probes.call(...arguments)"
     [listed] = window.run(call, "list", {"limit": 1, "descending": last})
     window.run(call, "set_bookmark", {"query": {"queue": "all"}, "sample": listed["id"]})
+
+
+def bookmark_first_sample(errata: Path, workspace: Path, home: str) -> None:
+    """Has the next launch open on the first sample, and not on the overview. It also fills the system's caches."""
+    [first] = json.loads(subprocess.check_output([errata, "list", workspace, "--limit", "1", "--json"]))
+    with reviewing(errata, workspace, home, "--sample", first["id"]) as (window, _):
+        leave_at(window, last=False)
 
 
 def memory_mb(window: Window) -> float:
@@ -81,9 +89,7 @@ def measure(errata: Path, workspace: Path) -> dict[str, float]:
     """The workspace needs more than `PRESSES` + `HURRIED` samples."""
     opens: dict[bool, list[float]] = {False: [], True: []}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        # The first launch fills the system's caches, and is not counted.
-        with reviewing(errata, workspace, home) as (window, _):
-            leave_at(window, last=False)
+        bookmark_first_sample(errata, workspace, home)
         for at_last in [False, True] * LAUNCHES:
             with reviewing(errata, workspace, home) as (window, elapsed):
                 opens[at_last].append(elapsed)
@@ -111,8 +117,7 @@ def measure(errata: Path, workspace: Path) -> dict[str, float]:
 def on_first_sample(errata: Path, workspace: Path) -> Iterator[Window]:
     """The window once it has come to rest."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        with reviewing(errata, workspace, home) as (window, _):
-            leave_at(window, last=False)
+        bookmark_first_sample(errata, workspace, home)
         with reviewing(errata, workspace, home) as (window, _):
             time.sleep(SETTLE_S)
             yield window

@@ -19,7 +19,7 @@ pub const MAIN: &str = "main";
 /// What the window shows first.
 pub enum Start {
     Screen,
-    Workspace(PathBuf),
+    Workspace { path: PathBuf, sample: Option<String> },
     Demo(Demo),
 }
 
@@ -44,11 +44,17 @@ async fn call(
 /// Opens the window, and returns when it is closed. The window is its session's only caller.
 pub fn run(settings: UserSettings, start: Start) -> Result<(), Box<dyn Error>> {
     let caller = Caller::with_new_session(settings);
-    let opened = match start {
+    let opened = match &start {
         Start::Screen => Ok(()),
-        Start::Workspace(path) => block_on(caller.session.open(&path)),
-        Start::Demo(demo) => block_on(caller.session.open_demo(demo, false, &Job::default())),
+        Start::Workspace { path, .. } => block_on(caller.session.open(path)),
+        Start::Demo(demo) => block_on(caller.session.open_demo(*demo, false, &Job::default())),
     };
+    if let (Start::Workspace { sample: Some(sample), .. }, Ok(())) = (&start, &opened)
+        && let Err(unknown) = block_on(caller.session.start_on(sample))
+    {
+        block_on(caller.session.close());
+        return Err(unknown.into());
+    }
     if !has_display() {
         block_on(caller.session.close());
         opened?;

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { button, makeWorkspace, menuItem, NINE_SAMPLES, Sandbox } from "./harness";
 
-test("a category and a tag added in the settings can be used at once", async () => {
+test("a category and a tag added to the scheme can be used at once", async () => {
   const sandbox = new Sandbox();
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
 
-  await app.click("[aria-label=Settings]");
+  await app.go("rules");
   await app.fill("[aria-label='New category'] [name=id]", "P10");
   await app.fill("[name=weight]", "0.1");
   await app.chord("Enter");
@@ -13,9 +13,8 @@ test("a category and a tag added in the settings can be used at once", async () 
   await app.fill("[aria-label='New error tag'] [name=id]", "smudged");
   await app.chord("Enter");
   await app.wait({ css: ".toast", text: "smudged" });
-  await app.chord("Escape");
 
-  await app.click(button("Samples"));
+  await app.go("samples");
   await app.wait("[data-sample=s1] [data-column=category]");
   await app.type("c");
   await app.click(menuItem("P10"));
@@ -63,6 +62,7 @@ test("a tooltip follows the pointer from control to control, and goes when it le
   const sandbox = new Sandbox();
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
   const tooltips = () => app.texts("[role=tooltip]");
+  await app.go("review");
   await app.wait(".workbench[data-sample=s1]");
 
   await app.hover("[aria-label=Settings]");

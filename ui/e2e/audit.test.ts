@@ -6,7 +6,7 @@ import { review } from "./reviewHelpers";
 test("a blind audit is drawn, marked from the keyboard, and gives corrected scores", async () => {
   const { app, sandbox, workspace } = await review(NINE_SAMPLES);
   const left = (count: number) => app.wait({ css: ".blind [role=status]", text: `${count} to go` });
-  await app.chord("Ctrl+9");
+  await app.go("audit");
   await app.fill("[name=size]", "4");
   await app.chord("Enter");
 
@@ -22,7 +22,7 @@ test("a blind audit is drawn, marked from the keyboard, and gives corrected scor
   for (let waiting = 8; waiting > 0; waiting--) {
     await left(waiting);
     // Both runs are marked on one sample before either is named.
-    const [shown] = await app.texts(waiting > 6 ? "main" : ".with-aside > section");
+    const [shown] = await app.texts(waiting > 6 ? ".blind" : ".with-aside > section");
     expect(shown).not.toMatch(/alpha|beta|Marks for/);
     await app.chord("Shift+X");
     await app.chord("Enter");
@@ -46,7 +46,7 @@ test("a blind audit is drawn, marked from the keyboard, and gives corrected scor
 test("marks typed without a pause land in order, and a half-marked image gives nothing away", async () => {
   const { app, sandbox, stored, workspace } = await review(NINE_SAMPLES);
   const enter = "\uE007";
-  await app.chord("Ctrl+9");
+  await app.go("audit");
   await app.fill("[name=size]", "2");
   await app.chord("Enter");
   await app.wait({ css: ".blind [role=status]", text: "4 to go" });

@@ -9,7 +9,7 @@ test("a page is previewed beside its capture, written, and compared once a run h
   const workspace = makePagesWorkspace(sandbox, [{ id: "p", blocks, runs: { r: content } }]);
   const app = await sandbox.launch(workspace);
 
-  await app.wait(button("Engine"));
+  await app.wait(".place-tabs");
   await app.chord("Ctrl+e");
   await app.click(button("Camera captures"));
   await app.wait(".capture-sides > :nth-child(2) polygon");

@@ -24,7 +24,7 @@ test("changes between versions are explained, narrowed and reverted", async () =
   edit("mei", "Later", { sample: "s8", label: "x = 43" });
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Release"));
+  await app.go("release");
   await app.click(".version [data-action=changes]");
   await expect.poll(() => app.texts(".change :is(del, ins)")).toEqual(["1", "l"]);
   await app.wait({ css: ".change[data-kind=label] .change-why", text: "A digit for a letter" });
@@ -49,7 +49,7 @@ test("changes between versions are explained, narrowed and reverted", async () =
   await app.click({ css: ".change .link", text: "s8" });
   await app.wait(".workbench[data-sample=s8]");
 
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   const finals = () => expect.poll(() => app.texts(".ranking tbody [data-column=final]"));
   await app.click("[aria-label=Version]");
   await app.click(menuItem("As imported"));
@@ -66,20 +66,18 @@ test("comparison rules move unjudged metrics and diffs, but hide no change to a 
   ]);
   sandbox.run(["edit", workspace], JSON.stringify({ sample: "s1", label: "TOTAL [note 1]" }));
   const app = await sandbox.launch(workspace);
-  await app.wait(".diff-hunk");
-
-  await app.click("[aria-label=Settings]");
+  await app.go("rules");
   await app.click("[name=case]");
   await app.fill("[name=ignore]", "[*note*]");
-  await app.chord("Escape");
-  await app.click("[aria-label=Settings]");
+  await app.go("review");
+  await app.wait(".diff-hunk");
+  await app.go("rules");
   await app.click(button("Apply rules"));
-  await app.waitUntilGone(".diff-hunk");
-  await app.wait("[name=case]:checked");
-  await app.chord("Escape");
-  await app.waitUntilGone("[role=dialog]");
+  await app.wait({ css: ".toast", text: "Applied" });
+  await app.go("review");
+  await app.wait({ css: ".diff-bar", text: "by the comparison rules" });
 
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await app.wait({ css: ".rules-hint", text: "ignoring case, 1 pattern" });
   await app.wait({ css: ".ranking tbody [data-column=ned]", text: "0.0000" });
   // The bars must still fit in a small window.
@@ -87,6 +85,7 @@ test("comparison rules move unjudged metrics and diffs, but hide no change to a 
   const overflowing = `return [...document.querySelectorAll(".top-bar, .toolbar")]
     .filter((bar) => bar.scrollWidth > innerWidth).length`;
   expect(await app.script(overflowing)).toBe(0);
-  await app.click(button("Changes"));
+  await app.go("changes");
   await expect.poll(() => app.texts("[data-kind=label] :is(del, ins)")).toEqual(["otal", "OTAL"]);
+  await app.wait({ css: "[data-kind=settings]", text: "Comparisons now ignore case" });
 });

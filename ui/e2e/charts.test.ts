@@ -7,7 +7,7 @@ test("the charts that are written are those of the preview, and of the command l
   const app = await sandbox.launch(makeWorkspace(sandbox, [{ id: "a", label: "a" }]));
   const rows = (folder: string) => readFileSync(sandbox.path(`${folder}/metadata.jsonl`), "utf8");
 
-  await app.wait(".cm-line");
+  await app.wait(".overview");
   await app.chord("Ctrl+e");
   await app.click({ css: ".tool-list > button", text: "Charts" });
   await app.wait(".charts-gallery");

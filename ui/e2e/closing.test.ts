@@ -11,6 +11,7 @@ async function launch() {
   const samples = ["a", "b"].map((id) => ({ id, label: "" }));
   const workspace = makeWorkspace(sandbox, samples);
   const { app, pid } = await sandbox.launchProcess(workspace);
+  await app.go("review");
   await app.wait(EDITOR);
   const label = (id: string) => sandbox.json<SampleView>("show", workspace, id).label;
   return { app, pid, label };

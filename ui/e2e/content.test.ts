@@ -25,7 +25,7 @@ async function reviewOne(kind: "table" | "formula", label: string, prediction: s
 
 test("typing in the grid saves, undoes cell by cell, and moves the board", async () => {
   const right = table(["Item", "Qty"], ["Bolt", "12"], ["Nut", "7"]);
-  const { app, cells, storedLabel, editorLines, figure } = await reviewOne(
+  const { app, cells, storedLabel, figure } = await reviewOne(
     "table",
     table(["Item", "Qty"], ["Bolt", "1"]),
     right,
@@ -43,14 +43,13 @@ test("typing in the grid saves, undoes cell by cell, and moves the board", async
   await app.chord("Tab");
   await app.type("7");
   await storedLabel("s").toBe(right);
-  await editorLines().toEqual([right]);
 
   await app.chord("Escape");
   await app.chord("Ctrl+z");
   await cells().toEqual(["Item", "Qty", "Bolt", "12", "Nut", ""]);
   await app.chord("Ctrl+Shift+z");
   await storedLabel("s").toBe(right);
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await figure("table_teds").toEqual(["100.00"]);
   await figure("change").toEqual([expect.stringMatching(/^\+/)]);
 });
@@ -67,6 +66,7 @@ test("cells merge and split, in step with either source", async () => {
   await app.chord("Ctrl+Shift+j");
   await cells().toEqual(["a", "", "c", "d"]);
 
+  await app.click(".grid-tools > :last-child");
   await app.fill(EDITOR, '<table><tr><td colspan="1000000">x</td></tr></table>');
   await app.wait(".content-editor .markup-problem");
   await app.chord("Ctrl+a");
@@ -75,6 +75,22 @@ test("cells merge and split, in step with either source", async () => {
   await app.click(cell(0, 0));
   await app.click("[data-tool=removeColumns]");
   await storedLabel("s").toBe(table(["y"]));
+});
+
+test("a range from a spreadsheet is pasted as one step, and the table grows to hold it", async () => {
+  const label = table(["a", "b"], ["c", "d"]);
+  const { app, cells, storedLabel } = await reviewOne("table", label, label);
+  await app.click(cell(1, 1));
+  await app.script(
+    `const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", arguments[0]);
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));`,
+    "1\t<2>\r\n3\t4\r\n",
+  );
+  await cells().toEqual(["a", "b", "", "c", "1", "<2>", "", "3", "4"]);
+  await storedLabel("s").toContain("<td>&lt;2&gt;</td>");
+  await app.chord("Ctrl+z");
+  await storedLabel("s").toBe(label);
 });
 
 test("a formula is drawn as it is typed, and mending it moves the board", async () => {
@@ -91,6 +107,6 @@ test("a formula is drawn as it is typed, and mending it moves the board", async 
   await app.wait(".formula-preview .mfrac");
   await storedLabel("s").toBe("a+b=\\frac{1}{2}");
   await app.waitUntilGone("[data-side] .unmatched");
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await figure("formula_cdm").toEqual(["100.00"]);
 });

@@ -14,7 +14,7 @@ test("a replacement is previewed, narrowed, applied and undone, and never from a
   const stored = () => Object.keys(labels).map((id) => labelOf(sandbox, workspace, id));
   const app = await sandbox.launch(workspace);
 
-  await app.wait(".cm-line");
+  await app.wait(".overview");
   await app.chord("Ctrl+Shift+f");
   await app.until("return document.activeElement.name === 'find'");
   await app.type("se1f");
@@ -45,7 +45,7 @@ test("a replacement is previewed, narrowed, applied and undone, and never from a
   await app.wait(button("Replace in 2 labels"));
   await app.chord("Enter");
   await app.wait({ css: ".cm-line", text: "<b>se1f</b>" });
-  await app.click(button("Curate"));
+  await app.go("curate");
   await app.wait("[aria-current] > .match[data-sample=b][data-left-out=true]");
   await app.wait(button("Replace in 2 labels"));
   expect(stored()).toEqual(Object.values(labels));
@@ -77,7 +77,7 @@ test("a spot check gives an estimate, and asks before it is drawn again", async 
   const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Curate"));
+  await app.go("curate");
   await app.fill("[name=size]", "10");
   await app.wait({ css: ".tool-draw", text: "from 1 to 9" });
   await app.fill("[name=size]", "4");
@@ -103,7 +103,7 @@ test("proposals come in from a file, whose broken line is skipped only when aske
   const revised = sandbox.path("revised.jsonl");
   const line = (sample: string, label: string) => JSON.stringify({ sample, label });
   writeFileSync(revised, [line("s2", "$ cargo test"), "{", line("nobody", "x"), ""].join("\n"));
-  await app.click(button("Curate"));
+  await app.go("curate");
   await app.click(button("Proposals"));
   await app.fill("[name=path]", revised);
   await app.chord("Enter");
@@ -120,7 +120,7 @@ test("a confusion opens the samples that it occurs in", async () => {
   const sandbox = new Sandbox();
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
 
-  await app.click(button("Curate"));
+  await app.go("curate");
   await app.click(button("Confusions"));
   await app.click("[data-run=alpha] [title^='1 read as l']");
   await expect.poll(() => app.texts(".queue-entry")).toEqual([expect.stringContaining("s1")]);
@@ -143,11 +143,11 @@ test("the runs label the images that they agree on, and leave the rest to a pers
   sandbox.run(["import", workspace, folder]);
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Curate"));
+  await app.go("curate");
   await app.click(button("Agreement"));
   await expect.poll(() => app.texts(".agreement-cell")).toHaveLength(6);
 
-  await app.click(button("Labels from nothing"));
+  await app.click(button("Labels by vote"));
   await app.wait({ css: ".borderline", text: "return self.root" });
   await app.type("e");
   await app.chord("Home");

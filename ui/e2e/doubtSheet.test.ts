@@ -50,7 +50,6 @@ async function openSheet() {
 test("a group and twenty doubts are decided without a pause, and no row moves", async () => {
   const { app, stored, rows, listed } = await openSheet();
   const before = await rows();
-  const openAtFirst = listed().length;
   expect(before.length).toBeGreaterThanOrEqual(10);
 
   // The group leads. Its second doubt is left out of accepting, and then dismissed.
@@ -60,7 +59,7 @@ test("a group and twenty doubts are decided without a pause, and no row moves", 
   expect(signs).toEqual([true, false, true, true, true]);
   const accepted = WORDS.filter((word) => stored(word).label === truth(word));
   expect(accepted).toHaveLength(15);
-  expect(listed()).toHaveLength(openAtFirst - 25);
+  expect(listed().filter(({ sample }) => before.includes(sample))).toEqual([]);
   before.slice(1).forEach((word, index) => expect(accepted.includes(word)).toBe(index % 4 !== 3));
 
   await app.chord("Home");

@@ -148,7 +148,7 @@ test("text typed just before leaving the sample or the screen is saved", async (
   await app.click(".queue-entry[data-sample=b]");
   await shownSample().toBe("b");
   await app.type("esecond");
-  await app.chord("Ctrl+2");
+  await app.chord("Ctrl+3");
 
   await storedLabel("a").toBe("first");
   await storedLabel("b").toBe("second");
@@ -214,12 +214,12 @@ test("text taken from a prediction gets the label's line ends, and ignored diffe
   await storedLabel("a").toBe(prediction.replaceAll("\n", "\r\n"));
 });
 
-test("typing beside the rows of doubts keeps every line break", async () => {
+test("typing beside the row of a doubt keeps every line break", async () => {
   const paragraph = `a\u200bb ${"more words ".repeat(30)}`;
   const { app, storedLabel } = await review([
     { id: "a", label: `x\u200by\r\nz\u200b\r\n${paragraph}\r\nend` },
   ]);
-  await expect.poll(() => app.texts(".doubt-note")).toHaveLength(3);
+  await expect.poll(() => app.texts(".doubt-note")).toHaveLength(1);
 
   await app.type("e");
   for (const key of ["End", "1", "ArrowDown", "End", "Backspace", "2", "ArrowRight", "3"])
@@ -245,7 +245,7 @@ test("the next label starts at its top, and takes neither the last one's undo no
   await app.type("e2");
   await app.click('.queue-entry[data-sample="c"]');
   await shownSample().toBe("c");
-  await app.type(";e3");
+  await app.type("'e3");
   for (const key of ["Ctrl+z", "Ctrl+z", "4", "Escape"]) await app.chord(key);
 
   await storedLabel("c").toBe(`4${lines("c")}`);

@@ -133,7 +133,9 @@ async function screenshots(walk: Walk, sandbox: Sandbox): Promise<void> {
   edit(sandbox, workspace, "first", { sample: "s002", note: "blurred", status: "approved" });
   edit(sandbox, workspace, "first", { sample: "s005", label: "cut short" });
   await walk.open(workspace);
-  await walk.see("review", ".workbench[data-sample] .cm-content");
+  await walk.see("overview", ".overview-next button");
+  await walk.screen("rules");
+  await walk.screen("review", "review", ".workbench[data-sample] .cm-content");
   await app.type("s");
   await app.type("q");
   await walk.overlay("review details and queues", "[role=menu]");
@@ -182,7 +184,7 @@ async function teamwork(walk: Walk, sandbox: Sandbox): Promise<void> {
     edit(sandbox, workspace, "first", { sample, run: "beta", dimension_scores: marks });
   }
   await walk.open(workspace);
-  await walk.see("review conflict", ".conflicts");
+  await walk.screen("review", "review conflict", ".conflicts");
   await walk.screen("team");
   for (const name of ["shares", "patch", "merge"]) {
     await walk.openOverlay(`button[name=${name}]`, `dialog ${name}`);
@@ -222,7 +224,7 @@ async function job(walk: Walk, sandbox: Sandbox): Promise<void> {
 
 async function pages(walk: Walk, sandbox: Sandbox): Promise<void> {
   await walk.open(imported(sandbox, "pages", `${DATA}/demo-pages`));
-  await walk.see("page", ".page-findings");
+  await walk.screen("review", "page", ".page-findings");
   for (const kind of ["text", "table", "formula"]) {
     await walk.app.click(`.region-row[data-kind=${kind}]`);
     await walk.see(`page ${kind}`, `.region-row[data-kind=${kind}][aria-current]`);
@@ -236,13 +238,14 @@ async function unlabelled(walk: Walk, sandbox: Sandbox): Promise<void> {
   mkdirSync(sandbox.path("scans"));
   writeFileSync(sandbox.path("scans", "one.bmp"), bitmap(230, 400, 500));
   await walk.open(imported(sandbox, "scans", sandbox.path("scans")));
-  await walk.see("unlabelled review", ".workbench[data-sample]");
+  await walk.see("unlabelled overview", ".overview-next button");
+  await walk.screen("review", "unlabelled review", ".workbench[data-sample]");
   await walk.dialogs("read", "draft");
   for (const screen of ["leaderboard", "changes", "audit", "team"]) {
     await walk.screen(screen, `unlabelled ${screen}`);
   }
   await walk.open(imported(sandbox, "scanned pages", sandbox.path("scans"), "--kind", "page"));
-  await walk.see("unlabelled page", ".workbench[data-sample]");
+  await walk.screen("review", "unlabelled page", ".workbench[data-sample]");
 }
 
 const ROUTES = { start, screenshots, teamwork, job, pages, unlabelled };

@@ -9,7 +9,7 @@ test("the export screen shows the rows and the skipped ones first, and then writ
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
   const figures = () => expect.poll(() => app.texts(".export-report .figures dd"));
 
-  await app.click(button("Export"));
+  await app.go("export");
   await app.click("button[aria-label=Format]");
   await app.click(menuItem("Messages JSONL"));
   await app.click(button("Typed filter"));

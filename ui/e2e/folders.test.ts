@@ -19,6 +19,7 @@ test("a set whose images are links to elsewhere is imported after a yes", async 
   await app.wait({ css: "[role=alert]", text: sandbox.path("linked") });
   await app.click("[name=allow-outside]");
   await app.click({ css: SUBMIT, text: "Import" });
+  await app.go("review");
   await app.wait("[data-image=ok]");
 });
 
@@ -29,6 +30,7 @@ test("an image in a folder that this user has not chosen is shown after a yes", 
   rmSync(sandbox.path("config/errata/chosen-folders.jsonl"));
   const app = await sandbox.launch(workspace);
 
+  await app.go("review");
   await app.wait({ css: "[data-image=not_chosen]", text: sandbox.path("set") });
   await app.click("[name=allow-folder]");
   await app.wait(".image-frame > img");
@@ -46,7 +48,7 @@ test("another workspace's export and patch are replaced only after a yes", async
   const theirs = readFileSync(patch, "utf8");
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
 
-  await app.click(button("Export"));
+  await app.go("export");
   await app.fill("[name=folder]", folder);
   await app.wait({ css: ".callout", text: "another workspace" });
   expect(await app.texts(`${SUBMIT}:disabled`)).toEqual(["Export"]);
@@ -54,7 +56,7 @@ test("another workspace's export and patch are replaced only after a yes", async
   await app.click(SUBMIT);
   await app.wait("[data-state=written]");
 
-  await app.click(button("Team"));
+  await app.go("team");
   await app.click(button("Write a patch…"));
   await app.fill("[name=path]", patch);
   await app.chord("Enter");

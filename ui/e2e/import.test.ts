@@ -20,7 +20,7 @@ test("plain images take their labels from another folder, or go without", async 
   await app.fill("[name=labels]", labels);
   await app.chord("Enter");
   await app.click(IMPORT);
-  await app.click(button("Samples"));
+  await app.go("samples");
   await expect.poll(() => app.texts("[data-column=label]")).toEqual(["first", "No label yet"]);
 });
 
@@ -31,7 +31,7 @@ test("importing again adds what is new and keeps an edit", async () => {
   const grown = writeBenchmark(sandbox.path("grown"), NINE_SAMPLES.slice(0, 2));
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Samples"));
+  await app.go("samples");
   await app.chord("Ctrl+i");
   await app.fill("[name=source]", grown);
   await app.chord("Enter");
@@ -46,7 +46,7 @@ test("another source's labels are proposed, unless they are to replace", async (
   const revised = NINE_SAMPLES.slice(0, 1).map((sample) => ({ ...sample, label: "revised" }));
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Samples"));
+  await app.go("samples");
   await app.chord("Ctrl+i");
   await app.fill("[name=source]", writeBenchmark(sandbox.path("revised"), revised));
   await app.chord("Enter");

@@ -49,7 +49,7 @@ test("a job shows its progress, is cancelled, goes on, and retries a failure wit
   const { app, stored } = await review(NINE_SAMPLES);
   const job = (text: string) => app.wait({ css: ".call-job", text });
 
-  await app.click(button("Runs"));
+  await app.go("runs");
   await app.click({ css: "header button", text: "Predict…" });
   await app.fill("[name=run]", "new");
   await app.fill("[name=url]", model.url);

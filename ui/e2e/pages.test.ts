@@ -26,10 +26,16 @@ const TIDES: FixturePage = {
   runs: { alpha: READING },
 };
 
+/** The image's place, once it has stopped moving to a selected region. */
+const IMAGE_AT_REST = `const place = () => document.querySelector(".image-frame > img").getBoundingClientRect().toJSON();
+  const before = JSON.stringify(place());
+  return new Promise((done) => setTimeout(() => done(JSON.stringify(place()) === before && place()), 300));`;
+
 async function open(pages: FixturePage[]) {
   const sandbox = new Sandbox();
   const workspace = makePagesWorkspace(sandbox, pages);
   const app = await sandbox.launch(workspace);
+  await app.go("review");
   await app.wait(".region-shape");
   const regions = () => sandbox.json<{ regions: RegionView[] }>("show", workspace, "tides").regions;
   return {
@@ -42,9 +48,7 @@ async function open(pages: FixturePage[]) {
     overall: async () => Number(await app.texts("[data-standing=alpha] b")),
     /** Drags along a path in pixels of the image; one point is a click. */
     drag: async (path: Point[], holding?: "Shift") => {
-      const { x, y, width } = await app.script<DOMRect>(
-        "return document.querySelector('.image-frame > img').getBoundingClientRect().toJSON()",
-      );
+      const { x, y, width } = await app.until<DOMRect>(IMAGE_AT_REST);
       const scale = width / PAGE_SIZE.width;
       await app.drag(
         path.map((at) => [x + at[0] * scale, y + at[1] * scale]),
@@ -221,10 +225,10 @@ test("a page's doubts are dismissed and accepted by key, each selecting its regi
 
   await app.type("q");
   await app.click(menuItem("Suspects"));
-  await selectedRow().toEqual(["4"]);
-  await app.type("w");
   await selectedRow().toEqual(["3"]);
   await app.type("y");
+  await selectedRow().toEqual(["4"]);
+  await app.type("w");
   await app.waitUntilGone(".page-doubt");
   expect(
     regions()
@@ -232,4 +236,35 @@ test("a page's doubts are dismissed and accepted by key, each selecting its regi
       .map(({ content }) => content),
   ).toEqual([table("12"), "$$h=a-b$$"]);
   await app.wait({ css: ".queue-pane", text: "1 of 1" });
+});
+
+test("a run's losses are said in a sentence and listed by cost, and a refusal is shown as it is", async () => {
+  const refusal = "I'm sorry, I can't assist with that.";
+  const alpha = READING.replace(table("12"), table("72"));
+  const { app } = await open([{ ...TIDES, runs: { alpha, beta: refusal } }]);
+  await expect
+    .poll(() => app.texts(".page-cause"))
+    .toEqual([expect.stringMatching(/^alpha lost [\d.]+ points by misreading 1 formula\.$/)]);
+  expect(await app.texts("[data-findings=losses] .link")).toEqual([expect.stringContaining("4")]);
+
+  await app.click(".prediction-view");
+  await app.click(menuItem("Rendered"));
+  await app.wait({ css: ".prediction-rendered td", text: "72" });
+  await app.wait(".prediction-rendered .katex");
+  await app.click(".prediction-view");
+  await app.click(menuItem("Compared"));
+
+  await app.click(".page-figures [data-run=beta] [data-fault=refusal]");
+  await app.wait({ css: ".prediction-written", text: refusal });
+  expect(await app.texts("[data-findings]")).toEqual([]);
+});
+
+test("selecting a region zooms to it, and letting go shows the whole page again", async () => {
+  const { app } = await open([TIDES]);
+  const zoomed = () => expect.poll(() => app.texts(".region-layer[data-zoomed]"));
+  await zoomed().toHaveLength(0);
+  await app.chord("ArrowDown");
+  await zoomed().toHaveLength(1);
+  await app.chord("Escape");
+  await zoomed().toHaveLength(0);
 });

@@ -12,6 +12,7 @@ test("a label is shown drawn and damaged, and pairs are written once it is appro
     },
   ]);
   const app = await sandbox.launch(workspace);
+  await app.go("review");
   await app.wait(".region-shape");
   await app.chord("Ctrl+Enter");
   await app.chord("Ctrl+e");

@@ -11,6 +11,7 @@ type Box = { left: number; top: number; right: number; bottom: number };
 async function demo() {
   const sandbox = new Sandbox();
   const app = await sandbox.launch("demo");
+  await app.go("review");
   await app.wait(".workbench[data-sample=s001]");
   const workspace = await app.script<string>(
     "return document.querySelector('.workspace-name').title",
@@ -126,7 +127,7 @@ test("a hunk of a run's diff is outlined on its word of the image", async () => 
 
 test("the blind audit outlines each difference that is stepped to", async () => {
   const { app } = await demo();
-  await app.chord("Ctrl+9");
+  await app.go("audit");
   await app.fill("[name=size]", "4");
   await app.chord("Enter");
   await app.wait(".blind-texts .diff");

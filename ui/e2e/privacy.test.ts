@@ -7,7 +7,7 @@ test("an export has a label's earlier text when that is asked for", async () => 
   const { app, sandbox, editAs, stored } = await review(NINE_SAMPLES);
   const earlier = stored("s2").label;
   editAs("a", { sample: "s2", label: "[redacted]" });
-  await app.click(button("Export"));
+  await app.go("export");
   await app.fill("[name=folder]", sandbox.path("out"));
   await app.click("[name=with-history]");
   await app.click("button[type=submit]");
@@ -18,7 +18,7 @@ test("an export has a label's earlier text when that is asked for", async () => 
 
 test("a report has every label when that is asked for", async () => {
   const { app, sandbox } = await review(NINE_SAMPLES);
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await app.click(button("Report…"));
   await app.fill("[name=folder]", sandbox.path("report"));
   await app.click("[name=with-texts]");
@@ -29,7 +29,7 @@ test("a report has every label when that is asked for", async () => {
 
 test("a report says that its set is private when that is ticked", async () => {
   const { app, sandbox } = await review(NINE_SAMPLES);
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await app.click(button("Report…"));
   await app.fill("[name=folder]", sandbox.path("report"));
   await app.click("[name=private]");

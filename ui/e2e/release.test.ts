@@ -48,6 +48,7 @@ test("from the suspects queue through accept, check and freeze to an exported re
   sandbox.run(["import", workspace, source]);
   const app = await sandbox.launch(workspace);
 
+  await app.go("review");
   await app.click({ css: ".select", text: "All samples" });
   await app.click(menuItem("Suspects"));
   await app.wait(".workbench[data-sample=s3] .doubt-note");
@@ -55,7 +56,7 @@ test("from the suspects queue through accept, check and freeze to an exported re
   await app.wait({ css: "[aria-label=Label] .cm-line", text: "return self.root" });
 
   // The verdicts were given for the old label, so they block the freeze until they are confirmed.
-  await app.click(button("Release"));
+  await app.go("release");
   await app.fill("[name=version]", "1.1");
   await app.fill("[name=dataset-id]", "nine");
   await app.fill("[name=note]", "One typo fewer");
@@ -65,7 +66,7 @@ test("from the suspects queue through accept, check and freeze to an exported re
   await app.wait(".workbench[data-sample=s3] [data-run=gamma]");
   await app.chord("Shift+c");
 
-  await app.click(button("Release"));
+  await app.go("release");
   await app.wait(gate("stale", "passed"));
   await app.click(button("Check the set"));
   await app.wait(gate("findings", "passed"));
@@ -118,7 +119,7 @@ test("findings are relinked, accepted and waived, and outlast a trip to Review",
   const app = await sandbox.launch(workspace);
 
   // A freeze that is refused shows the findings that refused it.
-  await app.click(button("Release"));
+  await app.go("release");
   await app.fill("[name=train]", sandbox.path("train"));
   await app.wait(gate("stale", "passed"));
   await answer(app, "version", "1.0");
@@ -142,7 +143,7 @@ test("findings are relinked, accepted and waived, and outlast a trip to Review",
   await app.wait(".workbench[data-sample=s4]");
   await app.wait({ css: ".chip", text: "2 samples" });
 
-  await app.click(button("Release"));
+  await app.go("release");
   await app.wait({ css: "[aria-current] .finding-waiver", text: "Held out <since> May" });
   await app.wait("[data-check=current]");
   await app.type("u");
@@ -166,7 +167,7 @@ test("ids made from file names and one image with two labels do not block a free
     sandbox.run(["import", workspace, sandbox.path(folder)]);
   }
   const app = await sandbox.launch(workspace);
-  await app.click(button("Release"));
+  await app.go("release");
   await app.type("c");
 
   await app.wait({ css: ".finding[data-kind=different_labels]", text: "2 different labels" });

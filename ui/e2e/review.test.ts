@@ -229,7 +229,7 @@ test("identical predictions share a diff, and two pinned runs stay open and comp
   await app.type("p");
   await open().toEqual(["a = c", "b"]);
   await app.chord("Shift+P");
-  await expect.poll(() => app.texts(".run-comparison .diff-hunk")).toEqual(["ao"]);
+  await expect.poll(() => app.texts(".run-comparison .diff-hunk")).toEqual(["catcot"]);
 });
 
 test("category, difficulty, status, note and attributes are set from the keyboard", async () => {

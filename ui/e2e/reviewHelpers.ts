@@ -14,7 +14,8 @@ export function copyImage(name: string, path: string): void {
 /** Opens a workspace on its first sample, with ways to look at the screen and at what is stored. */
 export async function openWorkspace(sandbox: Sandbox, workspace: string) {
   const app = await sandbox.launch(workspace);
-  await app.wait(EDITOR);
+  await app.go("review");
+  await app.wait(`${EDITOR}, [role=grid]`);
   const stored = (id: string) => sandbox.json<SampleView>("show", workspace, id);
   return {
     app,

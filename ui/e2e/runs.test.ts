@@ -10,7 +10,7 @@ test("a run is added, judged by the built-in judge, renamed, and another hidden"
   for (const { id, label } of NINE_SAMPLES) writeFileSync(join(predictions, `${id}.txt`), label);
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
 
-  await app.click(button("Runs"));
+  await app.go("runs");
   await app.click(button("Add a run"));
   await app.fill("[name=name]", "copy");
   await app.fill("[name=predictions]", predictions);
@@ -26,7 +26,7 @@ test("a run is added, judged by the built-in judge, renamed, and another hidden"
   await app.waitUntilGone("[role=dialog]");
   await app.click("[data-run=beta] [name=hidden]");
 
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await expect
     .poll(async () => (await app.texts(".ranking tbody th")).sort())
     .toEqual(["alpha", "perfect"]);

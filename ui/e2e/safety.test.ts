@@ -44,6 +44,7 @@ test("restoring a backup shows its labels, and keeps what it replaced", async ()
   await app.click(button("Restore"));
   await app.wait({ css: ".toast", text: "set.before-restore.errata" });
 
+  await app.go("review");
   await expect.poll(async () => app.texts(EDITOR)).toEqual(["The label is empty"]);
   expect(labelIn(sandbox, sandbox.path("set.before-restore.errata"))).toBe("tuesday");
 });
@@ -53,13 +54,14 @@ test("a save that fails says so and keeps the text, and what is shown as saved o
   const workspace = makeWorkspace(sandbox, [{ id: "a", label: "" }]);
   const { app, pid } = await sandbox.launchProcess(workspace);
   const allowFilesOf = (size: string) => execFileSync("prlimit", [`-p${pid}`, `--fsize=${size}:`]);
+  await app.go("review");
   await app.wait(EDITOR);
 
   allowFilesOf("0");
   await app.type("ekept");
   await app.wait("[data-save=failed]");
   await app.wait({ css: "[role=alert]", text: "free space" });
-  await app.chord("Ctrl+2");
+  await app.chord("Ctrl+3");
   await app.wait({ css: "[role=alert]", text: "still in the editor" });
   expect([await app.texts(EDITOR), labelIn(sandbox, workspace)]).toEqual([["kept"], ""]);
 

@@ -5,7 +5,7 @@ async function openSamples() {
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
   const app = await sandbox.launch(workspace);
-  await app.click(button("Samples"));
+  await app.go("samples");
   await app.wait("[data-sample=s1] [data-column=label]");
   return {
     app,
@@ -29,12 +29,12 @@ test("two Chinese characters find their samples, which become a review queue", a
 
 test("a bulk change is one gesture to undo and redo", async () => {
   const { app, stored } = await openSamples();
-  const rejected = () => app.texts({ css: "[data-column=status]", text: "Rejected" });
+  const rejected = () => app.texts({ css: "[data-column=status]", text: "Excluded" });
   await app.type("jx");
   await app.chord("Shift+ArrowDown");
   await app.chord("Shift+ArrowDown");
   await app.type("s");
-  await app.click(menuItem("Rejected"));
+  await app.click(menuItem("Excluded"));
   await expect.poll(rejected).toHaveLength(3);
   expect(["s1", "s2", "s4", "s5"].map((id) => stored(id).status)).toEqual([
     "unreviewed",
@@ -92,7 +92,7 @@ test("a label with more lines than its row says how many more", async () => {
   const sandbox = new Sandbox();
   const label = "1\n2\n3\n4\n5\n6\n";
   const app = await sandbox.launch(makeWorkspace(sandbox, [{ id: "long", label }]));
-  await app.click(button("Samples"));
+  await app.go("samples");
   await expect.poll(() => app.texts(".samples-more")).toEqual(["+2"]);
   await app.click({ css: "[role=radio]", text: "Large" });
   await app.waitUntilGone(".samples-more");

@@ -11,7 +11,7 @@ test("the self-check's correction waits in the suspects until one key accepts it
   );
   const { app, stored, storedLabel } = await review(NINE_SAMPLES);
 
-  await app.click(button("Engine"));
+  await app.go("engine");
   await app.click(button("Self-check"));
   await app.click(button("Check labels…"));
   await app.fill("[name=url]", checker.url);

@@ -152,7 +152,7 @@ test("the runs' vote is taken by key and stays model-made until approved, also o
   const { app, stored, storedLabel } = await openWorkspace(sandbox, workspace);
 
   await pickQueue(app, "Unlabelled");
-  await app.wait({ css: ".vote", text: "% sure" });
+  await app.wait({ css: ".vote", text: "% agreement" });
   await app.chord("Ctrl+Enter");
   await app.wait({ css: ".toast", text: "no label to approve" });
   expect(stored("r").status).toBe("unreviewed");

@@ -24,6 +24,6 @@ test("a CSV is mapped in the preview, with its images named by a template", asyn
   await app.chord("Enter");
   await app.wait({ css: "tbody th", text: "ours" });
   await app.click({ css: "button[type=submit]", text: "Import" });
-  await app.click(button("Samples"));
+  await app.go("samples");
   await expect.poll(() => app.texts("[data-column=label]")).toEqual(["first", "second"]);
 });

@@ -55,14 +55,14 @@ test("shares are cut and merged, and the samples where people differ can be open
   const { app, shownSample } = await openWorkspace(sandbox, makeWorkspace(sandbox, SAMPLES));
   const submit = (action: string) => app.click({ css: "[type=submit]", text: action });
 
-  await app.chord("Ctrl+0");
+  await app.go("team");
   await app.click("button[name=shares]");
   await app.fill("input[name=names]", "first, second");
   await app.fill("input[name=folder]", sandbox.path("shares"));
   await app.fill("input[name=overlap]", "100");
   await submit("Preview");
   await app.wait({ css: "[role=dialog]", text: "2 given to two people" });
-  await submit("Cut");
+  await submit("Divide");
   await app.waitUntilGone("[role=dialog]");
 
   for (const name of ["first", "second"]) {

@@ -24,6 +24,9 @@ async function picture(app: AppWindow, name: string): Promise<void> {
 test("the demo goes as the tour says, from a wrong label to a release", async () => {
   const sandbox = new Sandbox();
   const app = await launch(sandbox, "demo");
+  await app.wait(".overview-next[data-step=likelyErrors]");
+  await picture(app, "overview");
+  await app.chord("Ctrl+2");
   await app.wait({ css: ".workbench[data-sample=s001] .doubt-note", text: "3/4" });
   await app.type("q");
   await app.click(menuItem("Suspects"));
@@ -43,14 +46,14 @@ test("the demo goes as the tour says, from a wrong label to a release", async ()
   await app.wait({ css: "[data-run=tesseract] [data-column=change]", text: "+" });
   await picture(app, "leaderboard");
 
-  await app.chord("Ctrl+9");
+  await app.go("audit");
   await app.fill("[name=seed]", "1");
   await app.chord("Enter");
   await app.wait(".blind img");
   await picture(app, "audit");
   await app.chord("Escape");
 
-  await app.click(button("Release"));
+  await app.go("release");
   await app.wait(button("Check the set"));
   await app.type("c");
   await app.wait("[data-gate=findings][data-state=passed]");
@@ -68,6 +71,7 @@ test("the demo goes as the tour says, from a wrong label to a release", async ()
 
 test("the demo's pages open in Chinese and the dark theme, with a table as a grid", async () => {
   const app = await launch(new Sandbox(), "demo", "--pages");
+  await app.go("review");
   await app.click({ css: "[data-queue] [role=option]", text: "report" });
   await app.chord("Ctrl+,");
   await app.click(button("Dark"));
@@ -75,6 +79,6 @@ test("the demo's pages open in Chinese and the dark theme, with a table as a gri
   await app.chord("Escape");
   await app.click(".workbench[data-sample=report] .region-row[data-kind=table]");
   await app.wait({ css: "td", text: "147" });
-  expect(await app.texts(".screen-tabs [aria-current]")).toEqual(["审核"]);
+  expect(await app.texts(".place-tabs [aria-current]")).toEqual(["审核"]);
   await picture(app, "page");
 });

@@ -13,7 +13,7 @@ async function openTrainingTools() {
       },
     ]),
   );
-  await app.wait(".region-shape");
+  await app.wait(".overview");
   await app.chord("Ctrl+e");
   return app;
 }

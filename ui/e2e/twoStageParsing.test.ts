@@ -14,6 +14,7 @@ test("a folder of pages is parsed twice in two stages, and drafted by the runs' 
   writeFileSync(sandbox.path("scans", "p.bmp"), bitmap(200, 200, 120));
   sandbox.run(["import", workspace, sandbox.path("scans"), "--kind", "page"]);
   const app = await sandbox.launch(workspace);
+  await app.go("review");
   await app.wait({ css: ".workbench p", text: "draft them by vote" });
   await app.chord("Ctrl+e");
 

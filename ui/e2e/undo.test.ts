@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { RunInfo, Scheme } from "../src/api/bindings";
-import { button, makeWorkspace, NINE_SAMPLES, Sandbox } from "./harness";
+import { makeWorkspace, NINE_SAMPLES, Sandbox } from "./harness";
 
 /** One more sample, in a category that the scheme lacks. */
 function importMap(sandbox: Sandbox, workspace: string): void {
@@ -21,9 +21,9 @@ test("a run is removed and comes back, and undo asks before it goes on into an a
   const runs = () => sandbox.json<RunInfo[]>("run", workspace).map(({ name }) => name);
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Runs"));
+  await app.go("runs");
   await app.click("[aria-label='Remove beta']");
-  await app.waitUntilGone("[data-run=beta]");
+  await app.waitUntilGone(".runs-page [data-run=beta]");
   for (let presses = 0; presses < 3; presses++) await app.chord("Ctrl+z");
   await app.wait({ css: "[role=dialog]", text: "added the run gamma" });
   expect(runs()).toEqual(["alpha", "beta", "gamma"]);
@@ -41,7 +41,7 @@ test("reverting the comparison rules keeps a category that an import has added",
   importMap(sandbox, workspace);
   const app = await sandbox.launch(workspace);
 
-  await app.click(button("Changes"));
+  await app.go("changes");
   await app.click({ css: ".change[data-kind=settings] button", text: "Revert" });
   await app.wait({ css: ".toast", text: "Reverted" });
   const { comparison, categories } = sandbox.json<Scheme>("scheme", workspace);
@@ -53,9 +53,9 @@ test("an import is undone while one of its samples is under review", async () =>
   const sandbox = new Sandbox();
   const workspace = makeWorkspace(sandbox, NINE_SAMPLES);
   const app = await sandbox.launch(workspace);
-  await app.wait(".workbench");
+  await app.wait(".overview");
   importMap(sandbox, workspace);
-  await app.click(button("Changes"));
+  await app.go("changes");
   await app.click({ css: ".change .link", text: "map" });
   await app.wait(".workbench[data-sample=map]");
 

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { PATIENCE_MS } from "./harness/patience";
 
 export default defineConfig({
   test: {
@@ -8,7 +9,7 @@ export default defineConfig({
     fileParallelism: false,
     testTimeout: 240_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 30_000, interval: 100 } },
+    expect: { poll: { timeout: PATIENCE_MS, interval: 100 } },
   },
   cacheDir: "../node_modules/.vite",
 });

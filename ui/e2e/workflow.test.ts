@@ -39,10 +39,11 @@ test("import, correct, override, rescore, restart and export", async () => {
   await expect.poll(() => app.texts(".figures > div")).toEqual(["Samples9", "Labelled9", "Runs2"]);
   await app.fill("[name=workspace]", workspace);
   await app.click({ css: SUBMIT, text: "Import" });
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
+  await app.click("[name=all-columns]");
   await standings(app).toBe("beta 95.32 – 0 0 alpha 87.81 – 0 0");
 
-  await app.chord("Ctrl+1");
+  await app.go("review");
   await app.fill("[aria-label=Label]", "return self.root");
   await app.chord("Escape");
   await app.click(`[data-run=alpha] [data-dimension=${SYMBOLS}]`);
@@ -51,18 +52,18 @@ test("import, correct, override, rescore, restart and export", async () => {
 
   // s1 now scores 100 × (0.76 + 0.24 × 0.9^1.35) = 96.82 at weight 0.15, and is usable.
   const rescored = "alpha 99.52 +11.71 1 1 beta 95.32 – 1 0";
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await standings(app).toBe(rescored);
 
   await app.quit();
   app = await sandbox.launch();
   await app.click({ css: ".recent button", text: "reviewed.errata" });
   await expect.poll(() => app.texts("[aria-label=Label]")).toEqual(["return self.root"]);
-  await app.click(button("Leaderboard"));
+  await app.go("leaderboard");
   await standings(app).toBe(rescored);
 
   const folder = sandbox.path("exported");
-  await app.click(button("Export"));
+  await app.go("export");
   await app.fill("[name=folder]", folder);
   await app.chord("Enter");
   await app.wait({ css: "[data-state=written]", text: "Exported 9 samples" });
@@ -89,7 +90,7 @@ test("a broken line is named, and skipped only when asked", async () => {
   await app.wait({ css: "[role=alert]", text: "manifest.jsonl:3" });
   await app.click("[name=skip-invalid]");
   await app.click({ css: SUBMIT, text: "Import" });
-  await app.click(button("Samples"));
+  await app.go("samples");
   await expect.poll(() => app.texts(".samples-id > button")).toEqual(["s1", "s2"]);
 });
 
@@ -100,7 +101,7 @@ test("a folder with other content is written to only with consent", async () => 
   writeFileSync(join(folder, "notes.txt"), "mine");
   const app = await sandbox.launch(makeWorkspace(sandbox, NINE_SAMPLES));
 
-  await app.click(button("Export"));
+  await app.go("export");
   await app.fill("[name=folder]", folder);
   await app.wait({ css: ".callout", text: "holds 1 file that no export wrote" });
   expect(await app.texts(`${SUBMIT}:disabled`)).toEqual(["Export"]);

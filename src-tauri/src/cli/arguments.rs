@@ -14,11 +14,14 @@ use super::{
 ///
 /// With no command it opens the window: on the start screen, or on the workspace WS where you left it.
 #[derive(Parser)]
-#[command(name = "errata", version, override_usage = "errata [WS]\n       errata <COMMAND> ...")]
+#[command(name = "errata", version, override_usage = "errata [WS [--sample ID]]\n       errata <COMMAND> ...")]
 pub struct Arguments {
     /// A workspace file to open in the window
     #[arg(value_name = "WS")]
     pub workspace: Option<PathBuf>,
+    /// Open this sample of WS in Review
+    #[arg(long, value_name = "ID", requires = "workspace")]
+    pub sample: Option<String>,
     #[command(subcommand)]
     pub command: Option<AnyCommand>,
     /// Print JSON instead of a table

@@ -59,7 +59,7 @@ fn wrong_usage(message: impl std::fmt::Display) -> ! {
 
 /// Parses the program's arguments. It exits with 2 on wrong usage.
 pub fn invocation() -> Invocation {
-    let Arguments { workspace, command, json } = Arguments::parse();
+    let Arguments { workspace, sample, command, json } = Arguments::parse();
     match (command, workspace) {
         (Some(_), Some(word)) => wrong_usage(format!("the command comes first, before '{}'", word.display())),
         (Some(AnyCommand::Demo { pages }), None) => {
@@ -70,7 +70,9 @@ pub fn invocation() -> Invocation {
         (None, Some(word)) if word.extension().is_none() && !word.exists() => {
             wrong_usage(format!("'{}' is neither a command nor a workspace file", word.display()))
         }
-        (None, workspace) => Invocation::Window(workspace.map_or(Start::Screen, Start::Workspace)),
+        (None, workspace) => {
+            Invocation::Window(workspace.map_or(Start::Screen, |path| Start::Workspace { path, sample }))
+        }
     }
 }
 

@@ -135,7 +135,7 @@ fn run_effect_row(effect: &RunEffect) -> Vec<String> {
         (Some(before), Some(after)) if before != after => format!("{:+.4}", after - before),
         _ => NO_VALUE.into(),
     };
-    let rank = |placing: &Option<Placing>| plain(&placing.as_ref().and_then(|placing| placing.rank));
+    let rank = |placing: &Option<Placing>| plain(&placing.as_ref().and_then(|placing| placing.shown_rank.as_ref()));
     vec![
         effect.run.clone(),
         format!("{}, {ranked_by}", effect.prompt_group),

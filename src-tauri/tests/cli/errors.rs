@@ -55,6 +55,11 @@ fn the_window_says_so_when_there_is_no_display() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("no display"));
 }
 
+#[test]
+fn the_window_is_not_opened_on_a_sample_that_is_not_there() {
+    assert!(error_of(&Shell::with_demo(), &["w.errata", "--sample", "s999"]).contains("s999"));
+}
+
 /// The standard error of a command that must fail.
 fn error_of(shell: &Shell, arguments: &[&str]) -> String {
     let output = shell.run(arguments, "");

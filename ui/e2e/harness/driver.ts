@@ -3,12 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import type { AddressInfo } from "node:net";
 import { vi } from "vitest";
+import { PATIENCE_MS } from "./patience";
 
 const LOOPBACK = "127.0.0.1";
 
 /** Retries until `attempt` stops throwing. The limit is only there to end a test that has failed. */
 export function eventually<Result>(attempt: () => Promise<Result>): Promise<Result> {
-  return vi.waitFor(attempt, { timeout: 30_000, interval: 50 });
+  return vi.waitFor(attempt, { timeout: PATIENCE_MS, interval: 50 });
 }
 
 async function freePort(): Promise<number> {

@@ -20,6 +20,8 @@ export class Sandbox {
     XDG_CACHE_HOME: this.path("cache"),
     // The web process can still be writing this cache while the sandbox is removed.
     MESA_SHADER_CACHE_DISABLE: "true",
+    // A test can put a program of its own there, in place of one of the system's.
+    PATH: `${this.path("bin")}:${process.env.PATH}`,
     LANGUAGE: "en",
     LC_ALL: "C.UTF-8",
   };

@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { placeOf, type Screen } from "../../src/state/navigation";
 import { eventually } from "./driver";
 import type { Session } from "./driver";
 
@@ -17,6 +18,7 @@ const KEY_CODES: Record<string, string> = {
   Alt: "\uE00A",
   Escape: "\uE00C",
   Space: " ",
+  PageUp: "\uE00E",
   PageDown: "\uE00F",
   End: "\uE010",
   Home: "\uE011",
@@ -118,6 +120,13 @@ export class AppWindow {
       }
       if (missed) throw new Error(`The click missed ${JSON.stringify(target)}`);
     });
+  }
+
+  /** Goes to a screen by its place's tab and then its own. */
+  async go(screen: Screen): Promise<void> {
+    await this.click(`[data-place=${placeOf(screen)}]`);
+    await this.click(`[data-tab=${screen}]`);
+    await this.wait(`main[data-screen=${screen}]`);
   }
 
   private async sendPointer(actions: object[]): Promise<void> {

@@ -257,6 +257,10 @@ export type DamagePreview = { name: Localised, rendering: Preview, answer: strin
 export type DamageRequest = { part: LabelPart,
   /** If none is given, the seed chooses one. */
 damage: Damage | null, seed: number, };
+/** A sample counts once as reviewed and once as changed, each on the first day. */
+export type DayOfWork = {
+  /** As `YYYY-MM-DD`. */
+day: string, reviewed: number, changed: number, };
 export type Decision = "pass" | "fail" | "doubt";
 export type DemoRequest = { fresh: boolean, pages?: boolean, };
 export type DescribeTask = {
@@ -389,7 +393,9 @@ export type FetchedModels = { folder: string,
 bytes: number, };
 export type FieldChange = {
   /** The last edit that made it, which is what `revert` takes. */
-edit: string, run: string | null, region: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue, authors: Array<string>, time: string,
+edit: string, run: string | null, region: string | null, field: string, title: Localised, before: JsonValue, after: JsonValue,
+  /** For the scheme, whose values are whole files: what changed, in words. */
+in_words: Array<Localised>, authors: Array<string>, time: string,
   /** The reasons that were given, and the note on the sample or the verdict. */
 why: Array<string>,
   /** False once the field has its earlier value again. */
@@ -425,7 +431,7 @@ export type FindingKind = "missing_image" | "unreadable_image" | "changed_image"
 /** As much of a queue as its query's limit allows, and the length of the whole. */
 export type FirstPage = { listed: Array<Listed>, total: number, };
 /** A yes-or-no property of a sample, or of one run's result on it. Each is one stored bit, and its number here is the bit's position. The index `result_touched` depends on those of `stale` and `overridden`. */
-export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled" | "model_made" | "proposed";
+export type Flag = "severe" | "stale" | "overridden" | "missing" | "unpredicted" | "unusable" | "inexact" | "flagged" | "unlabelled" | "incomplete" | "labelled" | "model_made" | "proposed" | "empty" | "refusal" | "loop" | "cut_short";
 export type FlagAgreement = { both: number, only_judge: number, only_reference: number, neither: number, precision: number | null, recall: number | null, kappa: number | null, };
 /** How many labels the checker flagged. A doubt counts as flagged, since it too goes to a person. */
 export type Flagged = { asked: number, flagged: number,
@@ -462,7 +468,7 @@ text: string,
   /** The index of the cell of the parsed markup that this one is, or None for one that the markup did not have. */
 origin: number | null, };
 /** One edit of a table. Rows and columns count from 0, and ranges include both ends. */
-export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
+export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "paste", row: number, column: number, texts: Array<Array<string>>, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
 export type GroupRequest = { filter: Filter, group_id: string, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
@@ -650,7 +656,9 @@ conflicts: Array<Conflict>,
   /** How many samples' scores are still catching up with a large change. */
 updating: number,
   /** This copy lacks part of the set or of its history, as a share does. */
-partial_copy: boolean, };
+partial_copy: boolean,
+  /** Whether the labels seem to be prose, and not code. */
+is_prose: boolean, };
 export type Pace = {
   /** The most requests at once. */
 workers: number,
@@ -727,7 +735,7 @@ is_read: boolean,
 places: Array<PlaceView>,
   /** The image's lines of text that the places lie on. */
 lines: Array<Outline>, unlabelled: Array<UnlabelledView>, };
-export type Placing = { score: number, rank: number | null, };
+export type Placing = { score: number, rank: number | null, shown_rank: string | null, };
 /** What a user interface polls for. */
 export type Poll = {
   /** Changes whenever anyone, in this session or outside it, changes the workspace. Null if none is open, or if it is too damaged to read. */
@@ -749,6 +757,7 @@ prompt?: string,
 prompt_group?: string, image?: ImageOptions,
   /** Asks as NaviDC-OCR is asked: the layout, then each region. The default is how the run was made. */
 two_stage?: LayoutMode, };
+export type PredictionFault = "empty" | "refusal" | "loop" | "cut_short";
 export type PreferenceChange = { author?: string, language?: Language, theme?: Theme, layout?: { [key in string]: string }, };
 export type Preferences = { author: string, language: Language, theme: Theme,
   /** Pane sizes and view choices, which only the UI interprets. */
@@ -900,7 +909,9 @@ published: number,
 merges: number, };
 export type Rollout = { task: Kind, gt: string, pred: string, };
 /** One row of the sample table. `severe`, `stale` and `overridden` count runs. */
-export type Row = { id: string, kind: Kind, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
+export type Row = { id: string, kind: Kind, image_version: string, label: string | null, category: string | null, difficulty: string | null, status: Status, score: number | null, ned: number | null,
+  /** This and the next three are those of `PageFigures`. */
+text_edit: number | null, table_teds: number | null, formula_cdm: number | null, read_order_edit: number | null, severe: number, stale: number, overridden: number, conflicts: boolean, model_made: boolean, };
 export type RowName = { id: string, sample: string, };
 export type RowsRequest = { ids: Array<string>, run: string | null, judge?: string, };
 export type RunAudit = { run: string,
@@ -935,7 +946,9 @@ export type RunJudge = {
 key: string, judge: Judge, built_in: boolean, primary: boolean, };
 export type RunPage = {
   /** Whether the run has no prediction, which is scored as an empty one. */
-missing: boolean, figures: PageFigures, matches: Array<Match>, leftovers: Array<Leftover>, quirks: Array<QuirkNote>, regions: Array<RunRegion>, region_tags: { [key in string]: Array<string> }, };
+missing: boolean, figures: PageFigures, matches: Array<Match>,
+  /** For each match, the points that it took from `figures.score`. */
+points_lost: Array<number>, leftovers: Array<Leftover>, quirks: Array<QuirkNote>, regions: Array<RunRegion>, region_tags: { [key in string]: Array<string> }, };
 /** A region that a run found, in pixels, with the ground truth's region that it matches. */
 export type RunRegion = { class: string, outline: Array<[number, number]>, rotation: number | null, content: string | null,
   /** The region of the ground truth that it is paired with. */
@@ -943,7 +956,7 @@ partner: string | null, iou: number | null, };
 export type RunReport = { name: string, is_new: boolean, predictions: number, verdicts: number, unmatched: number, };
 export type RunRequest = { run: string, };
 /** `dimension_scores` and `error_tags` are what is scored: the primary judge's `verdict`, with `override` applied. If `verdict` and `override` were given for another prediction and nothing has replaced them, they are still shown here, but are not scored. */
-export type RunResult = { prediction: string | null,
+export type RunResult = { prediction: string | null, fault: PredictionFault | null,
   /** The parameters of the request, if Errata called the model itself. */
 request_parameters: { [key in string]: JsonValue } | null,
   /** What two-stage parsing skipped. */
@@ -959,6 +972,8 @@ second_opinion: boolean,
 rank: number | null,
   /** Whether another ranked run is within the tie gap. */
 tied: boolean,
+  /** The rank as people are shown it. Runs that tie with the best of them share its rank, written as `=2`. */
+shown_rank: string | null,
   /** What the board ranks by. With a judge it is the final score (0..100) with each missing verdict as 0; for pages, Overall; else the board's metric (a fraction). A partial run's is over its own samples. */
 score: number,
   /** Whether it has answered too few samples to be ranked. Its figures other than `score` are still over the whole set. */
@@ -966,7 +981,9 @@ partial: boolean, coverage: Coverage,
   /** Why `score` is not the benchmark's figure over the whole set, where it is not. */
 note: Localised | null,
   /** How much `score` has changed since the import. */
-change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
+change: number | null,
+  /** The same before rounding, on a board of a text metric. One correction seldom shows in four decimals. */
+fine_change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
 /** A running job, as the poll lists it. */
 export type RunningJob = { id: number, progress: Progress, kind: JobKind, };
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
@@ -1086,8 +1103,8 @@ export type Slice = { count: number, scored: number,
 score: number | null,
   /** Computed in the same way as the run's own `score`. */
 board_score: number | null, severe_rate_pct: number, unstable: boolean, };
-/** The order of a list. `score` and `ned` are those of the filter's run, or else the mean over the runs shown. */
-export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned";
+/** The order of a list. A figure is that of the filter's run, or else the mean over the runs shown. */
+export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned" | "text_edit" | "table_teds" | "formula_cdm" | "read_order_edit";
 /** A format that can be imported. */
 export type SourceFormat = "v5" | "images" | "omnidocbench" | "imagefolder" | "parquet" | "messages" | "erniekit" | "pubtabnet" | "paddle_label" | "paddle_rec" | "label_studio" | "labelme" | "page_xml" | "alto" | "tesstrain" | "table";
 /** The relative sizes of the splits. They need not add up to anything. */
@@ -1162,7 +1179,7 @@ overlap: number, conflicts: number, };
 export type TextMetric = "ned" | "cer" | "wer" | "exact";
 /** Fractions, over `labelled` samples of which `predicted` have a prediction. The rest count as empty. */
 export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number, };
-export type TextsRequest = { left: string, rights: Array<string>, };
+export type TextsRequest = { left: string, rights: Array<string>, by_word?: boolean, };
 export type Theme = "system" | "light" | "dark";
 export type TicketRequest = { ticket: number, };
 export type Tokens = { prompt: number, completion: number, };
@@ -1206,6 +1223,10 @@ export type VoteMethod = "spans" | "whole";
 export type WaiveRequest = { keys: Array<string>, reason: string | null, };
 /** A person's decision that a finding may stay. `Field::Waiver` stores the reason, and its batch names the author. */
 export type Waiver = { reason: string, author: string, };
+/** The samples behind one of the figures of a `DayOfWork`. */
+export type WorkRequest = { minutes_ahead_of_utc: number, is_review: boolean,
+  /** Null means every day. */
+day: string | null, };
 export type WrittenReport = {
   /** The path of the leaderboard's HTML page. */
 page: string, runs: number, private: boolean, };
@@ -1231,6 +1252,9 @@ export type Operations = {
   cancel_job: { request: JobRequest; response: null };
   overview: { request: null; response: Overview };
   attributes: { request: null; response: Array<Attribute> };
+  /** The request is how many minutes the person's clock is ahead of UTC. */
+  days_of_work: { request: number; response: Array<DayOfWork> };
+  samples_worked_on: { request: WorkRequest; response: Array<string> };
   parse_filter: { request: string; response: Filter };
   list: { request: Query; response: Array<Listed> };
   /** The ids of `list`, and nothing else. */
@@ -1249,7 +1273,7 @@ export type Operations = {
   places: { request: PlacesRequest; response: PlacesView };
   /** The diff of `left` against each of `rights`. */
   diffs: { request: TextsRequest; response: Array<Array<Piece>> };
-  /** Where this caller left off reviewing. */
+  /** Where this caller left off reviewing. The first answer is the sample that was asked for at launch, if one was. */
   bookmark: { request: null; response: Bookmark | null };
   set_bookmark: { request: Bookmark; response: null };
   /** Applies the edits as one gesture, all or none. Calls that share a `gesture` id are undone together. */
@@ -1297,6 +1321,7 @@ export type Operations = {
   spot_check: { request: null; response: SpotCheck | null };
   draw_spot_check: { request: DrawRequest; response: null };
   reader_status: { request: null; response: ReaderStatus };
+  unread_samples: { request: null; response: Array<string> };
   /** Fetches the reader's models from their makers, unless they are here. */
   fetch_models: { request: null; response: FetchedModels };
   /** Checks the models in a folder, and uses them from now on. */
@@ -1348,6 +1373,8 @@ export type Operations = {
   preview_export: { request: ExportRequest; response: ExportReport };
   export: { request: ExportRequest; response: ExportReport };
   report: { request: ReportRequest; response: WrittenReport };
+  /** Opens the folder of an export, or the page of a report, that this session wrote. */
+  open_output: { request: string; response: null };
   /** Whether reports leave out the set's images and texts, unless a request says otherwise. */
   is_private: { request: null; response: boolean };
   call_defaults: { request: null; response: CallDefaults };
@@ -1417,6 +1444,8 @@ export const OPERATIONS = {
   cancel_job: { kind: "write", host: [] },
   overview: { kind: "read", read: "plain", host: [] },
   attributes: { kind: "read", read: "cancellable", host: [] },
+  days_of_work: { kind: "read", read: "cancellable", host: [] },
+  samples_worked_on: { kind: "read", read: "cancellable", host: [] },
   parse_filter: { kind: "read", read: "plain", host: [] },
   list: { kind: "read", read: "cancellable", host: [] },
   ids: { kind: "read", read: "cancellable", host: [] },
@@ -1462,6 +1491,7 @@ export const OPERATIONS = {
   spot_check: { kind: "read", read: "cancellable", host: [] },
   draw_spot_check: { kind: "write", host: [] },
   reader_status: { kind: "read", read: "plain", host: ["files"] },
+  unread_samples: { kind: "read", read: "plain", host: [] },
   fetch_models: { kind: "job", host: ["files"] },
   use_models: { kind: "write", host: ["files"] },
   read_images: { kind: "job", host: ["files"] },
@@ -1502,6 +1532,7 @@ export const OPERATIONS = {
   preview_export: { kind: "read", read: "cancellable", host: ["files"] },
   export: { kind: "job", host: ["files"] },
   report: { kind: "job", host: ["files"] },
+  open_output: { kind: "write", host: ["files","programs"] },
   is_private: { kind: "read", read: "plain", host: [] },
   call_defaults: { kind: "read", read: "plain", host: ["files"] },
   plan_calls: { kind: "read", read: "cancellable", host: [] },

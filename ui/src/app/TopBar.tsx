@@ -15,15 +15,7 @@ import {
   Undo2,
 } from "lucide-react";
 import { useCommands } from "../commands";
-import {
-  Button,
-  IconButton,
-  JobProgress,
-  Menu,
-  MenuItem,
-  MenuSeparator,
-  Tooltip,
-} from "../components";
+import { Button, IconButton, JobProgress, Menu, MenuItem, MenuSeparator } from "../components";
 import { common, useText } from "../i18n";
 import { useCurationCommands } from "../screens/curation/commands";
 import { JobsButton } from "../screens/inference/JobsButton";
@@ -38,22 +30,15 @@ import { stepHistory } from "../shared/undo/undo";
 import {
   closeWorkspace,
   CURRENT,
-  requireSaved,
-  SCREENS,
   showDialog,
-  showScreen,
   toastError,
   useNavigation,
   useOverview,
   useSession,
 } from "../state";
-import type { Screen } from "../state";
+import { PlaceTabs } from "./PlaceTabs";
 import { strings } from "./strings";
 
-const screenKeys = (screen: Screen) =>
-  screen === "engine" ? "Mod+e" : `Mod+${(SCREENS.indexOf(screen) + 1) % 10}`;
-// Leaving a screen closes its editor, so what was typed there must be stored first.
-const go = (screen: Screen) => void requireSaved().then(() => showScreen(screen), toastError);
 const close = () => void closeWorkspace().catch(toastError);
 const undo = () => void stepHistory("undo");
 const redo = () => void stepHistory("redo");
@@ -75,14 +60,6 @@ function useWorkspaceCommands(): void {
   const hasJobs = useCallJobs(({ jobs }) => jobs.length > 0);
   const group = text.workspace;
   useCommands([
-    ...SCREENS.map((screen) => ({
-      id: `go.${screen}`,
-      group: text.goTo,
-      title: text.screens[screen],
-      keys: [screenKeys(screen)],
-      whileTyping: true,
-      run: () => go(screen),
-    })),
     { id: "undo", group, title: text.undo, keys: ["Mod+z"], run: undo },
     { id: "redo", group, title: text.redo, keys: ["Mod+Shift+z", "Mod+y"], run: redo },
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
@@ -103,7 +80,6 @@ function useWorkspaceCommands(): void {
       title: `${report.title}…`,
       run: () => showDialog({ kind: "report", version: CURRENT }),
     },
-    { id: "rules", group, title: text.rules, run: () => showDialog({ kind: "settings" }) },
     { id: "backup", group, title: text.backUp, run: backUp },
     { id: "restore", group, title: words.restoreBackup, run: restore },
     { id: "close", group, title: text.closeWorkspace, run: close },
@@ -158,19 +134,7 @@ export function TopBar() {
           {text.closeWorkspace}
         </MenuItem>
       </Menu>
-      <nav className="screen-tabs" aria-label={text.goTo}>
-        {SCREENS.map((screen) => (
-          <Tooltip key={screen} content={text.screens[screen]} keys={screenKeys(screen)}>
-            <button
-              type="button"
-              aria-current={screen === current ? "page" : undefined}
-              onClick={() => go(screen)}
-            >
-              {text.screens[screen]}
-            </button>
-          </Tooltip>
-        ))}
-      </nav>
+      <PlaceTabs />
       <span className="spacer" />
       {updating > 0 && (
         <span className="muted truncate" role="status">
@@ -195,6 +159,7 @@ export function TopBar() {
         />
         <IconButton
           icon={Keyboard}
+          className="top-bar-optional"
           label={text.shortcuts}
           keys="?"
           onClick={() => showDialog({ kind: "shortcuts" })}

@@ -1,4 +1,4 @@
-import { Activity, useEffect, useState } from "react";
+import { Activity, useEffect, useLayoutEffect, useState } from "react";
 import type { ComponentType } from "react";
 import { rereadDiffs, useOperation } from "../api";
 import { Button, Failure, Loading } from "../components";
@@ -9,13 +9,15 @@ import { ChangesScreen } from "../screens/changes/ChangesScreen";
 import { CurationScreen } from "../screens/curation/CurationScreen";
 import { ExportScreen } from "../screens/export/ExportScreen";
 import { LeaderboardScreen } from "../screens/leaderboard/LeaderboardScreen";
+import { OverviewScreen } from "../screens/overview/OverviewScreen";
 import { ReleaseScreen } from "../screens/release/ReleaseScreen";
 import { ReviewScreen } from "../screens/review/ReviewScreen";
+import { RulesScreen } from "../screens/rules/RulesScreen";
 import { RunsScreen } from "../screens/runs/RunsScreen";
 import { SamplesScreen } from "../screens/samples/SamplesScreen";
 import { TeamScreen } from "../screens/team/TeamScreen";
 import { TrainingScreen } from "../screens/training/TrainingScreen";
-import { closeWorkspace, toastError, useNavigation } from "../state";
+import { closeWorkspace, toastError, useNavigation, useProse } from "../state";
 import type { Screen } from "../state";
 import { OverviewContext } from "../state/overview";
 import { Dialogs } from "./Dialogs";
@@ -26,7 +28,11 @@ import { TopBar } from "./TopBar";
 import { useWindowTitle } from "./windowHooks";
 
 const VIEWS: Record<Screen, ComponentType> = {
+  overview: OverviewScreen,
+  rules: RulesScreen,
   review: ReviewScreen,
+  doubts: ReviewScreen,
+  sheet: ReviewScreen,
   samples: SamplesScreen,
   leaderboard: LeaderboardScreen,
   runs: RunsScreen,
@@ -43,13 +49,21 @@ const VIEWS: Record<Screen, ComponentType> = {
 const KEPT_MOUNTED: readonly Screen[] = ["leaderboard"];
 
 function Screens({ current }: { current: Screen }) {
+  const [isProse] = useProse();
+  useLayoutEffect(() => {
+    document.documentElement.toggleAttribute("data-prose", isProse);
+  }, [isProse]);
   const [visited, setVisited] = useState([current]);
   if (!visited.includes(current)) setVisited([...visited, current]);
   const hidden = KEPT_MOUNTED.filter((screen) => screen !== current && visited.includes(screen));
   return [current, ...hidden].map((screen) => {
     const View = VIEWS[screen];
+    // Review's screens share one element, so that the queue's list is not built again.
     return (
-      <Activity key={screen} mode={screen === current ? "visible" : "hidden"}>
+      <Activity
+        key={View === ReviewScreen ? "review" : screen}
+        mode={screen === current ? "visible" : "hidden"}
+      >
         <ErrorBoundary>
           <View />
         </ErrorBoundary>

@@ -79,7 +79,7 @@ export function CursorList<Row extends { key: string }>({
   }, []);
 
   return (
-    <div ref={list} className="cursor-list" tabIndex={-1}>
+    <div ref={list} className="cursor-list" tabIndex={0}>
       <div role="list" aria-label={label} style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ key, index: at, start }) => (
           <div

@@ -1,10 +1,10 @@
-import type { ReactNode } from "react";
-import { Group, Panel, Separator, type Layout } from "react-resizable-panels";
+import { useEffectEvent, useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { Group, Panel, Separator, useGroupRef, type Layout } from "react-resizable-panels";
 import { common, useText } from "../i18n";
 import { useLayout } from "../state";
 
 interface SplitProps {
-  /** The key under which its sizes are remembered. */
+  /** The key under which its sizes are remembered. When it changes, so do the sizes. */
   name: string;
   vertical?: boolean;
   /** The first pane's size until the user drags the divider. */
@@ -24,12 +24,20 @@ export function Split({
   children: [first, second],
 }: SplitProps) {
   const text = useText(common);
-  const [remembered, remember] = useLayout(`review.split.${name}`, firstPercent);
-  const firstId = `${name}-first`;
-  const secondId = `${name}-second`;
-  const layout: Layout = { [firstId]: remembered, [secondId]: 100 - remembered };
+  const [remembered, remember] = useLayout<number | null>(`review.split.${name}`, null);
+  const [firstId, secondId] = [useId(), useId()];
+  const percent = remembered ?? firstPercent;
+  const layout: Layout = { [firstId]: percent, [secondId]: 100 - percent };
+  const group = useGroupRef();
+  const laidOutAs = useRef(name);
+  const layOut = useEffectEvent(() => {
+    if (second && laidOutAs.current !== name) group.current?.setLayout(layout);
+    laidOutAs.current = name;
+  });
+  useLayoutEffect(() => layOut(), [name]);
   return (
     <Group
+      groupRef={group}
       className="split"
       orientation={vertical ? "vertical" : "horizontal"}
       defaultLayout={second ? layout : undefined}

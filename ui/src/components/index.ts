@@ -2,6 +2,7 @@ export { Badge, StatusMark } from "./Badge";
 export type { Tone } from "./Badge";
 export { Button, IconButton } from "./Button";
 export { classes } from "./classes";
+export { CutInTheMiddle } from "./CutInTheMiddle";
 export { Dialog } from "./Dialog";
 export { DrawFields, readDraw } from "./DrawFields";
 export type { TypedDraw } from "./DrawFields";

@@ -1,6 +1,6 @@
-import type { Judge, Localised } from "../api/bindings";
+import type { Dimension, Judge, Localised } from "../api/bindings";
 import { useOverview } from "../state/overview";
-import { useLocalised, useText } from "./language";
+import { currentText, useLocalised, useText } from "./language";
 import { common } from "./strings";
 
 export function judgeName({ model, prompt_version, reasoning }: Judge): string {
@@ -28,4 +28,25 @@ export function useSchemeNames() {
     class: nameIn(scheme.classes),
     tag: nameIn(scheme.tags),
   };
+}
+
+/** The built-in schemes abbreviate their dimensions in English, to fit a terminal. */
+const ABBREVIATED: Partial<Record<string, string>> = {
+  cov: "Content",
+  sym: "Symbols",
+  ind: "Indent",
+  str: "Structure",
+  ord: "Order",
+  noi: "Noise",
+};
+
+/** A dimension's name in one word, for the head of a column. */
+export function shortName({ short }: Dimension): string {
+  const name = currentText(short);
+  return ABBREVIATED[name] ?? name;
+}
+
+/** The built-in prompt group has a name in each language. Others are shown as people named them. */
+export function promptGroupName(id: string): string {
+  return id === "short_prompt" ? currentText(common).usualPrompt : id;
 }

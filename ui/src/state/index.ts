@@ -1,6 +1,12 @@
 export { useLayout } from "./layout";
 export * from "./navigation";
-export { useIsDocumentScheme, useOverview, useShownRunCount } from "./overview";
+export {
+  useHasJudge,
+  useIsDocumentScheme,
+  useOverview,
+  useProse,
+  useShownRunCount,
+} from "./overview";
 export { toast, toastError } from "./toasts";
 export * from "./tools";
 export { currentLocale, setPreferences, useLocale, useSession } from "./session";

@@ -4,35 +4,34 @@
 import { create } from "zustand";
 import type { DiffRequest, Filter, Bookmark, Query } from "../api/bindings";
 
-export const SCREENS = [
-  "review",
-  "samples",
-  "leaderboard",
-  "runs",
-  "curate",
-  "changes",
-  "release",
-  "export",
-  "audit",
-  "team",
-  "engine",
-] as const;
-export type Screen = (typeof SCREENS)[number];
+/** The five places, each with its screens. */
+export const PLACES = {
+  overview: ["overview", "rules"],
+  review: ["review", "doubts", "sheet", "samples"],
+  scores: ["leaderboard", "runs", "audit"],
+  release: ["changes", "release", "export"],
+  tools: ["curate", "team", "engine"],
+} as const;
+export type Place = keyof typeof PLACES;
+export type Screen = (typeof PLACES)[Place][number];
+
+export const PLACE_NAMES = Object.keys(PLACES) as Place[];
+export const screensOf = (place: Place): readonly Screen[] => PLACES[place];
+export const placeOf = (screen: Screen): Place =>
+  PLACE_NAMES.find((place) => screensOf(place).includes(screen)) ?? "overview";
 
 /** Wherever a version is asked for, these name the set as first imported and as it is now. */
 export const ORIGINAL = "original";
 export const CURRENT = "current";
 
-/** How Review shows its samples: one at a time, as a list of their doubts, or a screenful at once. */
-export type ReviewView = "sample" | "doubts" | "sheet";
-
 interface Navigation {
   screen: Screen;
-  reviewView: ReviewView;
+  /** The screen on which each place was left. */
+  leftOn: Partial<Record<Place, Screen>>;
+  /** The selection of samples that all of Review's screens show. */
   reviewQuery: Query;
   /** Null means the top of the queue. */
   reviewSample: string | null;
-  samplesQuery: Query;
   scoredVersion: string;
   exportedVersion: string;
   compared: DiffRequest;
@@ -41,11 +40,10 @@ interface Navigation {
 }
 
 const START: Navigation = {
-  screen: "review",
-  reviewView: "sample",
+  screen: "overview",
+  leftOn: {},
   reviewQuery: { queue: "all" },
   reviewSample: null,
-  samplesQuery: {},
   scoredVersion: CURRENT,
   exportedVersion: CURRENT,
   compared: { from: ORIGINAL, to: CURRENT },
@@ -54,29 +52,40 @@ const START: Navigation = {
 
 export const useNavigation = create<Navigation>(() => START);
 
-/** Starts over for a newly opened workspace, at its bookmark. */
+useNavigation.subscribe(({ screen, leftOn }, before) => {
+  if (screen !== before.screen && leftOn === before.leftOn)
+    useNavigation.setState({ leftOn: { ...leftOn, [placeOf(before.screen)]: before.screen } });
+});
+
+/** Starts over for a newly opened workspace: at its bookmark, or else on the overview. */
 export function resetNavigation(bookmark: Bookmark | null): void {
-  useNavigation.setState(
-    bookmark ? { ...START, reviewQuery: bookmark.query, reviewSample: bookmark.sample } : START,
-  );
+  useNavigation.setState({ ...START, leftOn: {} });
+  if (bookmark) openReview(bookmark.query, bookmark.sample ?? undefined);
 }
 
 export function showScreen(screen: Screen): void {
   useNavigation.setState({ screen });
 }
 
-export function openReview(query: Query, sample?: string): void {
-  useNavigation.setState(({ screen, reviewView }) => ({
-    screen: "review",
-    // Someone who picks another queue in the sheet of samples stays in it.
-    reviewView: screen === "review" && reviewView === "sheet" && !sample ? "sheet" : "sample",
-    reviewQuery: query,
-    reviewSample: sample ?? null,
-  }));
+/** The screen that going to a place shows. */
+export function screenFor(place: Place): Screen {
+  const { screen, leftOn } = useNavigation.getState();
+  return placeOf(screen) === place ? screen : (leftOn[place] ?? PLACES[place][0]);
 }
 
-export function showReviewView(reviewView: ReviewView): void {
-  useNavigation.setState({ screen: "review", reviewView });
+export function openReview(query: Query, sample?: string): void {
+  useNavigation.setState({ screen: "review", reviewQuery: query, reviewSample: sample ?? null });
+}
+
+/** Selects other samples, and starts at the first. The screen stays. */
+export function selectSamples(reviewQuery: Query): void {
+  useNavigation.setState({ reviewQuery, reviewSample: null });
+}
+
+/** Opens the sheet of doubts, for the whole set. */
+export function openDoubts(): void {
+  selectSamples({ queue: "all" });
+  showScreen("doubts");
 }
 
 export function setReviewQuery(reviewQuery: Query): void {
@@ -88,11 +97,8 @@ export function setReviewSample(reviewSample: string | null): void {
 }
 
 export function openSamples(filter: Filter, order: Pick<Query, "sort" | "descending"> = {}): void {
-  useNavigation.setState({ screen: "samples", samplesQuery: { filter, ...order } });
-}
-
-export function setSamplesQuery(samplesQuery: Query): void {
-  useNavigation.setState({ samplesQuery });
+  selectSamples({ filter, ...order });
+  showScreen("samples");
 }
 
 export function openLeaderboard(scoredVersion: string): void {
@@ -122,8 +128,5 @@ export function renameRunInQueries(from: string, to: string): void {
       filter: { ...query.filter, run: run && rename(run), common_to: common_to?.map(rename) },
     };
   };
-  useNavigation.setState(({ reviewQuery, samplesQuery }) => ({
-    reviewQuery: follow(reviewQuery),
-    samplesQuery: follow(samplesQuery),
-  }));
+  useNavigation.setState(({ reviewQuery }) => ({ reviewQuery: follow(reviewQuery) }));
 }

@@ -1,5 +1,6 @@
 import { createContext, useContext } from "react";
 import type { Overview } from "../api/bindings";
+import { useLayout } from "./layout";
 
 export const OverviewContext = createContext<Overview | null>(null);
 
@@ -18,4 +19,19 @@ export function useIsDocumentScheme(): boolean {
 /** How many runs are not hidden. */
 export function useShownRunCount(): number {
   return useOverview().runs.filter((run) => !run.hidden).length;
+}
+
+/** Whether any run that is shown has a judge. */
+export function useHasJudge(): boolean {
+  return useOverview().runs.some((run) => !run.hidden && run.judges.length > 0);
+}
+
+/**
+ * Whether labels are shown and compared as prose, and a way to choose. The choice is remembered for
+ * each workspace. Until it is made, the labels decide.
+ */
+export function useProse(): [boolean, (isProse: boolean) => void] {
+  const { path, is_prose } = useOverview();
+  const [chosen, choose] = useLayout<boolean | null>(`review.prose:${path}`, null);
+  return [chosen ?? is_prose, choose];
 }

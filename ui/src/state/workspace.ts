@@ -1,5 +1,5 @@
 import { call, CallError, prefetch, queryClient, refresh, write } from "../api";
-import type { ImportReport, ImportRequest, Bookmark, SessionState } from "../api";
+import type { ImportReport, ImportRequest, SessionState } from "../api";
 import { flushPendingSaves } from "../api/saves";
 import { resetNavigation } from "./navigation";
 import { useSession } from "./session";
@@ -18,17 +18,6 @@ export async function requireSaved(): Promise<void> {
 }
 
 /**
- * Where reviewing was left, or else the first sample. It can be shown before its queue
- * has loaded.
- */
-async function startingBookmark(): Promise<Bookmark> {
-  const bookmark = await call("bookmark", null);
-  if (bookmark) return bookmark;
-  const [first] = await call("list", { limit: 1 });
-  return { query: { queue: "all" }, sample: first?.id ?? null };
-}
-
-/**
  * Shows core's session. If another workspace is now open, everything cached about the last one is
  * dropped.
  */
@@ -38,7 +27,7 @@ export async function applySession(session: SessionState): Promise<void> {
     return refresh();
   }
   // The workspace still opens if the bookmark cannot be read.
-  const bookmark = session.workspace ? await startingBookmark().catch(() => null) : null;
+  const bookmark = session.workspace ? await call("bookmark", null).catch(() => null) : null;
   queryClient.clear();
   if (session.workspace) prefetch("overview", null);
   if (bookmark?.sample) prefetch("sample", { id: bookmark.sample });

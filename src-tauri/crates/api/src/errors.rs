@@ -35,3 +35,15 @@ pub(crate) fn never_called(model: &str) -> Error {
 pub(crate) fn already_reading() -> Error {
     error!(BadInput, "the reader is at work already. Wait for it, or stop it.", "识别器正在工作，请等待或先停止。")
 }
+
+pub(crate) fn not_an_output() -> Error {
+    error!(BadInput, "only an export or a report that was just written can be opened.", "只能打开刚写出的导出或报告。")
+}
+
+pub(crate) fn cannot_open(path: &std::path::Path, cause: &std::io::Error) -> Error {
+    let path = path.display();
+    error!(
+        NotFound,
+        "the system could not open {path} ({cause}). Open it yourself.", "系统无法打开 {path}（{cause}），请手动打开。"
+    )
+}

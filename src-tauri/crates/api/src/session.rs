@@ -1,6 +1,6 @@
 //! A session: the state that all its callers share, which is the open workspace and the running jobs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use errata_core::images::{Crop, Picture};
@@ -47,6 +47,10 @@ pub(crate) struct Poll {
 struct State {
     open: Option<Arc<OpenWorkspace>>,
     launch_problem: Option<Error>,
+    /// The sample to show first, until the user interface has asked for it.
+    launch_sample: Option<String>,
+    /// The exports and reports that were written from the open workspace.
+    outputs: Vec<PathBuf>,
 }
 
 pub struct Session {
@@ -77,6 +81,31 @@ impl Session {
     /// Records why no workspace is open, for the start screen to show.
     pub fn set_launch_problem(&self, problem: Error) {
         self.lock().launch_problem = Some(problem);
+    }
+
+    /// Has the user interface start on this sample of the open workspace. Fails if there is no such sample.
+    pub async fn start_on(&self, sample: &str) -> Result<()> {
+        let workspace = self.workspace()?;
+        let shown = workspace.sample(&workspace.stored_id(sample).await?).await?;
+        self.lock().launch_sample = Some(shown.id);
+        Ok(())
+    }
+
+    pub(crate) fn take_launch_sample(&self) -> Option<String> {
+        self.lock().launch_sample.take()
+    }
+
+    pub(crate) fn remember_output(&self, path: &Path) {
+        self.lock().outputs.push(path.to_owned());
+    }
+
+    /// Opens an export's folder or a report's page with the system's program for it. Any other path is refused, since
+    /// opening a file can run it.
+    pub(crate) fn open_output(&self, path: &Path) -> Result<()> {
+        if !self.lock().outputs.iter().any(|written| written == path) {
+            return Err(errors::not_an_output());
+        }
+        dunce::canonicalize(path).and_then(open::that_detached).map_err(|cause| errors::cannot_open(path, &cause))
     }
 
     /// Opens a workspace or a share's archive. If that fails, the workspace that was open stays open.
@@ -203,7 +232,7 @@ impl Session {
             let mut state = self.lock();
             // Under the lock, so that no read of the new workspace is among those that are cancelled.
             self.jobs.cancel_reads();
-            std::mem::replace(&mut *state, State { open, launch_problem: None })
+            std::mem::replace(&mut *state, State { open, ..State::default() })
         };
         if let Some(earlier) = earlier.open {
             earlier.close().await;

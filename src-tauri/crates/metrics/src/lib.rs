@@ -50,6 +50,8 @@ pub mod grading;
 pub mod interval;
 pub mod judge;
 mod medoid;
+pub mod prediction_fault;
+pub mod prose;
 pub mod reliability;
 pub mod run_scores;
 pub mod span_change;

@@ -28,7 +28,7 @@ pub struct List {
     queue: Queue,
     #[command(flatten)]
     filter: FilterFlag,
-    /// What to sort by: order, id, label, category, difficulty, status, score or ned
+    /// What to sort by: order, id, label, category, difficulty, status, score or ned; for pages also text_edit, table_teds, formula_cdm or read_order_edit
     #[arg(long, default_value = "order", value_parser = parse_enum::<SortBy>)]
     sort: SortBy,
     /// Reverse the order

@@ -79,13 +79,7 @@ fn board_text(board: &Board, summary: &BoardSummary) -> String {
 }
 
 fn run_row(run: &RunScore) -> Vec<String> {
-    let rank = if run.partial {
-        "partial".into()
-    } else if run.tied {
-        format!("{} (tie)", plain(&run.rank))
-    } else {
-        plain(&run.rank)
-    };
+    let rank = if run.partial { "partial".into() } else { plain(&run.shown_rank) };
     let change = match run.change {
         Some(change) if change != 0.0 => format!("{change:+.4}"),
         _ => NO_VALUE.into(),

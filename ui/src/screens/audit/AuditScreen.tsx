@@ -4,7 +4,7 @@ import { useOperation } from "../../api";
 import type { BoardAudit } from "../../api";
 import { useCommands } from "../../commands";
 import { Button, Empty, Failure, Kbd, Loading, Select } from "../../components";
-import { common, judgeName, useText } from "../../i18n";
+import { common, judgeName, promptGroupName, useText } from "../../i18n";
 import { openAudit, openReview, showScreen, useNavigation } from "../../state";
 import { AgreementView, VerdictTable } from "./AgreementView";
 import { BlindMarking } from "./BlindMarking";
@@ -13,7 +13,8 @@ import { DrawForm } from "./DrawForm";
 import { SecondOpinions } from "./SecondOpinions";
 import { strings } from "./strings";
 
-const titleOf = ({ prompt_group, judge }: BoardAudit) => `${prompt_group} · ${judgeName(judge)}`;
+const titleOf = ({ prompt_group, judge }: BoardAudit) =>
+  `${promptGroupName(prompt_group)} · ${judgeName(judge)}`;
 
 function Agreement({ board }: { board: BoardAudit }) {
   const text = useText(strings);

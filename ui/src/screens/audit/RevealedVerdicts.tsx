@@ -1,4 +1,4 @@
-import { useLocalised, useSchemeNames, useText } from "../../i18n";
+import { shortName, useLocalised, useSchemeNames, useText } from "../../i18n";
 import { Reason } from "../../shared/editor/Reason";
 import { useOverview } from "../../state";
 import { useAudit } from "./state";
@@ -26,8 +26,8 @@ export function RevealedVerdicts({ current }: { current: string | null }) {
                 <th className="truncate" title={run}>
                   {run}
                 </th>
-                {dimensions.map(({ id, short }) => (
-                  <td key={id}>{localised(short)}</td>
+                {dimensions.map((dimension) => (
+                  <td key={dimension.id}>{shortName(dimension)}</td>
                 ))}
               </tr>
             </thead>

@@ -24,7 +24,7 @@ export const strings = defineStrings({
   },
   zh: {
     title: "备份工作区",
-    intro: "生成一份经过校验的副本，包含全部标注、运行和修改。图片保留在原处，副本仍能找到它们。",
+    intro: "生成一份经过校验的副本，包含全部标注、模型和修改。图片保留在原处，副本仍能找到它们。",
     destination: "文件夹或新文件",
     hint: "选择文件夹时，副本以日期和时间命名。不会覆盖任何文件。",
     besideWorkspace: "工作区所在的文件夹",

@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-react";
 import { useOperation, type FieldChange, type SampleChanges, type SampleEffect } from "../../api";
-import { Badge, Button, classes, SampleThumbnail, Tooltip } from "../../components";
-import { common, formatTime, useText } from "../../i18n";
+import { Badge, Button, classes, CutInTheMiddle, SampleThumbnail, Tooltip } from "../../components";
+import { common, formatTime, useLocalised, useText } from "../../i18n";
 import { TextDiff } from "../../shared/diff/TextDiff";
 import { Reason } from "../../shared/editor/Reason";
 import { FieldValue, isLongText, useFieldTitle } from "../../shared/fields/ChangeParts";
@@ -56,13 +56,16 @@ function Change({ sample = "", change, earlier, onRevert }: ChangeProps) {
   const titleOf = useFieldTitle(page?.regions);
   const { before, after } = change;
   const byline = `${change.authors.join(", ")} · ${formatTime(change.time, useLocale())}`;
-  const diffed = needsDiff(change);
+  const localised = useLocalised();
+  const isInWords = change.in_words.length > 0;
+  const diffed = !isInWords && needsDiff(change);
   return (
     <>
       <div className="change-line">
         <div className="change-what">
           <b>{titleOf(change)}</b>
-          {!diffed && <Values change={change} />}
+          {isInWords && <span>{change.in_words.map(localised).join(" · ")}</span>}
+          {!isInWords && !diffed && <Values change={change} />}
         </div>
         <span className="muted truncate change-byline" title={byline}>
           {byline}
@@ -86,16 +89,28 @@ function Change({ sample = "", change, earlier, onRevert }: ChangeProps) {
   );
 }
 
+/** How many runs a sample's heading names. They are those whose figures moved most. */
+const SHOWN_EFFECTS = 4;
+const sizeOf = ({ before, after }: SampleEffect) => Math.abs((after ?? 0) - (before ?? 0));
+
 function SampleHeading({ sample, onOpen }: { sample: SampleChanges; onOpen: () => void }) {
+  const text = useText(strings);
   const words = useText(common);
+  const largest = sample.effects.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, SHOWN_EFFECTS);
+  const shown = sample.effects.filter((effect) => largest.includes(effect));
   return (
     <header className="change-heading">
       <button type="button" className="link truncate" title={words.openInReview} onClick={onOpen}>
-        {sample.sample}
+        <CutInTheMiddle text={sample.sample} />
       </button>
-      {sample.effects.map((effect) => (
+      {shown.map((effect) => (
         <Effect key={effect.run} effect={effect} />
       ))}
+      {shown.length < sample.effects.length && (
+        <span className="muted change-effect">
+          {text.moreRuns(sample.effects.length - shown.length)}
+        </span>
+      )}
     </header>
   );
 }

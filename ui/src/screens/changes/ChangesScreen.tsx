@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { useOperation } from "../../api";
 import { Button, Empty, Failure, Loading, TOP } from "../../components";
 import { useText } from "../../i18n";
-import { createWorkspaceStore, useNavigation } from "../../state";
+import { createWorkspaceStore, showScreen, useNavigation } from "../../state";
 import { ChangeList } from "./ChangeList";
 import { ChangesToolbar } from "./ChangesToolbar";
 import { entriesOf, NO_FILTER, filterEntries } from "./entries";
@@ -57,6 +57,9 @@ export function ChangesScreen() {
           )}
         </section>
         <aside className="stack" aria-label={text.effect}>
+          <Button variant="primary" onClick={() => showScreen("release")}>
+            {text.nextStep}
+          </Button>
           <header>
             <h2>{text.effect}</h2>
             <p className="muted" role="status">

@@ -20,7 +20,7 @@ function EffectRow({ effect }: { effect: RunEffect }) {
   return (
     <tr data-run={run}>
       <td className="muted">
-        {after?.rank ?? "–"}
+        {after?.shown_rank ?? "–"}
         <RankChange effect={effect} />
       </td>
       <th scope="row" className="truncate" title={run}>

@@ -4,7 +4,7 @@ import { entriesOf, NO_FILTER, linesOf, filterEntries } from "./entries";
 
 function change(field: string, rest: Partial<FieldChange> = {}): FieldChange {
   const title = { en: field, zh: field };
-  const base = { edit: "1:0", time: "", authors: ["mei"], why: [], revertible: true };
+  const base = { edit: "1:0", time: "", authors: ["mei"], why: [], in_words: [], revertible: true };
   return { ...base, run: null, region: null, field, title, before: null, after: null, ...rest };
 }
 

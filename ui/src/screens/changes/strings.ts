@@ -2,6 +2,8 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    moreRuns: (count: number) => `and ${plural(count, "more run")}`,
+    nextStep: "Next: check and freeze",
     title: "Changes",
     from: "Earlier version",
     to: "Later version",
@@ -49,6 +51,8 @@ export const strings = defineStrings({
     showAll: "Show all changes",
   },
   zh: {
+    moreRuns: (count) => `另有 ${count} 个模型`,
+    nextStep: "下一步：检查与冻结",
     title: "变更",
     from: "较早的版本",
     to: "较晚的版本",
@@ -87,7 +91,7 @@ export const strings = defineStrings({
     after: "之后",
     change: "变化",
     wasRanked: (rank) => `原为第 ${rank} 名`,
-    noRuns: "没有可计分的运行。",
+    noRuns: "没有可计分的模型。",
     none: "没有变更",
     noneHint: "修正的标注和改判会列在这里，并注明修改人和理由。",
     sameHint: "两边是同一个版本，请为其中一边另选一个。",

@@ -2,12 +2,12 @@ import { defineStrings } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
-    title: "Curate",
+    title: "Labels",
     tools: {
       suspects: "Suspects and spot check",
       replace: "Find and replace",
       proposals: "Proposals",
-      consensus: "Labels from nothing",
+      consensus: "Labels by vote",
       agreement: "Agreement",
       confusions: "Confusions",
     },
@@ -19,12 +19,12 @@ export const strings = defineStrings({
     open: (sample: string) => `Review ${sample}`,
   },
   zh: {
-    title: "整理",
+    title: "标注",
     tools: {
       suspects: "可疑标注与抽查",
       replace: "查找和替换",
       proposals: "修订建议",
-      consensus: "从零生成标注",
+      consensus: "投票生成标注",
       agreement: "一致性",
       confusions: "字符混淆",
     },
@@ -32,7 +32,7 @@ export const strings = defineStrings({
     move: { down: "下移", up: "上移", left: "左移", right: "右移" },
     undo: "撤销",
     reviewThem: "审核这些样本",
-    addRun: "添加运行",
+    addRun: "添加模型",
     open: (sample) => `审核 ${sample}`,
   },
 });

@@ -1,4 +1,4 @@
-import { CircleCheck, Download } from "lucide-react";
+import { CircleCheck, Download, FolderOpen } from "lucide-react";
 import { useState } from "react";
 import { call, useAsyncAction, write } from "../../api";
 import type { ExportReport, ExportRequest } from "../../api";
@@ -13,6 +13,7 @@ import {
   PathField,
 } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
+import { besideWorkspace, openOutput } from "../../shared/export/openOutput";
 import { ReportButton } from "../../shared/versions/ReportButton";
 import { VersionSelect } from "../../shared/versions/VersionSelect";
 import {
@@ -37,7 +38,7 @@ export function ExportScreen() {
   const words = useText(common);
   const { path } = useOverview();
   const [lastFolder, setLastFolder] = useLayout(`export.folder:${path}`, "");
-  const [typed, setTyped] = useState(lastFolder);
+  const [typed, setTyped] = useState(lastFolder || besideWorkspace(path, "corrected"));
   // Consent is given for one folder, and does not carry over to another.
   const [consentedTo, setConsentedTo] = useState<string | null>(null);
   const folder = typed.trim();
@@ -53,7 +54,8 @@ export function ExportScreen() {
       setLastFolder(sent.folder);
       setConsentedTo(null);
       // The export goes on if this screen is left, so its end is announced everywhere.
-      toast(done(report, sent.folder));
+      const action = { label: text.openFolder, run: () => openOutput(sent.folder) };
+      toast(done(report, sent.folder), { action });
       return report;
     } finally {
       void preview.refetch();
@@ -170,10 +172,15 @@ export function ExportScreen() {
       </Form>
       {exporting.data ? (
         <section className="stack export-report" data-state="written">
-          <h2 className="row good">
-            <CircleCheck size={16} aria-hidden />
-            {done(exporting.data, exporting.variables.folder)}
-          </h2>
+          <header className="row">
+            <h2 className="row good spacer">
+              <CircleCheck size={16} aria-hidden />
+              {done(exporting.data, exporting.variables.folder)}
+            </h2>
+            <Button icon={FolderOpen} onClick={() => openOutput(exporting.variables.folder)}>
+              {text.openFolder}
+            </Button>
+          </header>
           <Report report={exporting.data} format={format} />
         </section>
       ) : (

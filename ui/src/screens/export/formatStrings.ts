@@ -4,7 +4,7 @@ import { defineStrings } from "../../i18n";
 type Described = Partial<Record<ExportFormat, [name: string, use: string]>>;
 
 const en: Described = {
-  v5: ["v5 folder", "The benchmark, with its runs, overrides and changes"],
+  v5: ["Benchmark folder", "Images, labels, runs and changes, as Benchmark v5 lays them out"],
   omnidocbench: ["OmniDocBench JSON", "The pages, changed only where they were edited"],
   layout: ["Layout lines", "Each page’s regions, as NaviDC-OCR reads them"],
   imagefolder: ["Hugging Face imagefolder", "Images beside a metadata file, for load_dataset"],
@@ -19,7 +19,7 @@ const en: Described = {
 };
 
 const zh: Described = {
-  v5: ["v5 文件夹", "完整的评测集，含运行结果、改判和变更清单"],
+  v5: ["评测集文件夹", "完整的评测集，含模型结果、改判和变更清单"],
   omnidocbench: ["OmniDocBench JSON", "页面数据，只有编辑过的地方与源文件不同"],
   layout: ["版面行", "每页的区域，供 NaviDC-OCR 读取"],
   imagefolder: ["Hugging Face imagefolder", "图片加元数据文件，可用 load_dataset 加载"],

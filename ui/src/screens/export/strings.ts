@@ -2,6 +2,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    openFolder: "Open the folder",
     title: "Export",
     format: "Format",
     chooseFormat: "Choose the format to export",
@@ -60,6 +61,7 @@ export const strings = defineStrings({
     done: (count: number, folder: string) => `Exported ${plural(count, "sample")} to ${folder}`,
   },
   zh: {
+    openFolder: "打开文件夹",
     title: "导出",
     format: "格式",
     chooseFormat: "选择导出格式",
@@ -70,8 +72,8 @@ export const strings = defineStrings({
     seed: "随机种子",
     pairs: "偏好对",
     pairsHint: "将修正后的标注与每个错误回答配对。",
-    rejectedRun: "用于配对的运行",
-    everyRun: "所有显示中的运行",
+    rejectedRun: "用于配对的模型",
+    everyRun: "所有显示中的模型",
     regions: "从页面中裁出区域",
     regionsHint: "每个区域成为一张转正的图片，并附其文字。",
     prompt: "提示词",
@@ -103,7 +105,7 @@ export const strings = defineStrings({
     label: "标注",
     wrongAnswer: "错误回答",
     files: "文件",
-    runs: "运行",
+    runs: "模型",
     verdicts: "评审结果",
     overridden: "已改判",
     stale: "已过期",

@@ -7,8 +7,8 @@ import { useFormat } from "../../shared/export/useFormat";
 import { useLayout, useNavigation, useOverview, useDebounced } from "../../state";
 
 function currentFilter() {
-  const { samplesQuery, reviewQuery } = useNavigation.getState();
-  return [samplesQuery.filter, reviewQuery.filter].find((it) => it && Object.keys(it).length > 0);
+  const { filter = {} } = useNavigation.getState().reviewQuery;
+  return Object.keys(filter).length > 0 ? filter : undefined;
 }
 
 /** What has been chosen, the request that it makes, and that request's preview. */

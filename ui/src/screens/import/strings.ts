@@ -38,7 +38,7 @@ export const strings = defineStrings({
     preview: "Preview",
     import: "Import",
     formats: {
-      v5: "v5 benchmark",
+      v5: "Benchmark folder",
       images: "Folder of images",
       table: "Table: CSV, TSV, JSONL or JSON",
       omnidocbench: "OmniDocBench",
@@ -70,7 +70,7 @@ export const strings = defineStrings({
     titleInto: (name) => `导入到 ${name}`,
     source: "文件夹或文件",
     sourceHint:
-      "基准及其运行结果、图片文件夹、其他工具的导出或表格。源文件只会被读取，不会被改动。",
+      "基准及其模型结果、图片文件夹、其他工具的导出或表格。源文件只会被读取，不会被改动。",
     againHint: "跟随来源的变化，已有的修改都会保留。",
     format: "格式",
     recognise: "根据文件识别",
@@ -102,7 +102,7 @@ export const strings = defineStrings({
     preview: "预览",
     import: "导入",
     formats: {
-      v5: "v5 基准",
+      v5: "评测集文件夹",
       images: "图片文件夹",
       table: "表格：CSV、TSV、JSONL 或 JSON",
       omnidocbench: "OmniDocBench",
@@ -126,7 +126,7 @@ export const strings = defineStrings({
     removed: "移除",
     withdrawn: "撤回",
     proposed: "修订建议",
-    runs: "运行",
+    runs: "模型",
     imported: (count) => `已导入 ${formatCount(count)} 个新样本`,
   },
 });

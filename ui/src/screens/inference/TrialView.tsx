@@ -1,7 +1,7 @@
 import type { Trial } from "../../api";
 import { Badge, Callout } from "../../components";
 import { scrollIntoView } from "../../components/scrollIntoView";
-import { useLocalised, useSchemeNames, useText } from "../../i18n";
+import { shortName, useLocalised, useSchemeNames, useText } from "../../i18n";
 import { strings } from "../../shared/inference/strings";
 import { FoundPage } from "../../shared/outlines/FoundRegions";
 import { SideBySide } from "../../shared/selfCheck/SideBySide";
@@ -22,8 +22,8 @@ export function TrialView({ trial }: { trial: Trial }) {
   ];
   const found = [
     ...Object.entries(trial.attributes ?? {}).map((pair) => pair.join(" ")),
-    ...dimensions.flatMap(({ id, short }) =>
-      verdict ? `${localised(short)} ${verdict.dimension_scores[id]}` : [],
+    ...dimensions.flatMap((dimension) =>
+      verdict ? `${shortName(dimension)} ${verdict.dimension_scores[dimension.id]}` : [],
     ),
     ...(verdict?.error_tags.map(names.tag) ?? []),
   ];

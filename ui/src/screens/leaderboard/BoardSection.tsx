@@ -2,7 +2,7 @@ import { GitCompareArrows } from "lucide-react";
 import { useState } from "react";
 import type { Filter, RunScore } from "../../api";
 import { Button, Callout, Select } from "../../components";
-import { common, judgeName, useText } from "../../i18n";
+import { common, judgeName, promptGroupName, useText } from "../../i18n";
 import { RulesJudgeButton } from "../../shared/runs/RulesJudgeButton";
 import { higherIsBetter } from "../../shared/scores/format";
 import { metricNames } from "../../shared/scores/metricNames";
@@ -46,7 +46,7 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
   return (
     <section className="board">
       <header className="row">
-        <h2>{board.prompt_group}</h2>
+        <h2>{promptGroupName(board.prompt_group)}</h2>
         <span className="muted spacer">{basis.filter(Boolean).join(" · ")}</span>
         {current && <RulesJudgeButton runs={unjudged} />}
         {board.runs.length > 1 && (

@@ -5,8 +5,11 @@ import { formatCount, useText } from "../../i18n";
 import type { Scale } from "../../shared/scores/format";
 import { formatPercent, scaleOf } from "../../shared/scores/format";
 import { useOverview } from "../../state";
+import { usualRange } from "./axis";
 import type { BoardView } from "./boardView";
 import { strings } from "./strings";
+
+const OUTLIER_SPREADS = 4;
 
 export interface SliceColumn {
   key: string;
@@ -53,9 +56,9 @@ export function HeatMap({ view, columns, scale = scaleOf(view.board.metric) }: H
     runs.flatMap((run) => column.of(run)?.score ?? []).map((score) => sign * score);
   // Shades and stars come from the whole board, so that searching does not change them.
   const all = columns.flatMap((column) => signedScores(board.runs, column));
-  const worst = Math.min(...all);
-  const best = Math.max(...all);
-  const heatOf = (score: number) => (best > worst ? (score - worst) / (best - worst) : 0.5);
+  const [worst, best] = usualRange(all, OUTLIER_SPREADS);
+  const heatOf = (score: number) =>
+    best > worst ? Math.min(1, Math.max(0, (score - worst) / (best - worst))) : 0.5;
   const ranked = board.runs.filter((run) => run.rank !== null);
 
   const cell = (run: RunScore, column: SliceColumn) => {

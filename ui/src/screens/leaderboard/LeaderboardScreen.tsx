@@ -16,12 +16,14 @@ import {
 import { common as commonStrings, useLocalised, useText } from "../../i18n";
 import { ConflictWarning } from "../../shared/conflicts/ConflictWarning";
 import { AddRunButton } from "../../shared/runs/AddRunButton";
+import { hasScores } from "../../shared/scores/format";
 import { metricNames } from "../../shared/scores/metricNames";
 import { ReportButton } from "../../shared/versions/ReportButton";
 import { useVersionName, VersionSelect } from "../../shared/versions/VersionSelect";
 import {
   CURRENT,
   openLeaderboard,
+  showDialog,
   toastError,
   useLayout,
   useNavigation,
@@ -30,7 +32,7 @@ import {
 import { BoardPage } from "./BoardPage";
 import { BoardSection } from "./BoardSection";
 import { viewBoard, withSlices } from "./boardView";
-import { METRICS } from "./columns";
+import { METRICS, useAllColumns } from "./columns";
 import { PageBoard } from "./PageBoard";
 import { strings } from "./strings";
 
@@ -82,6 +84,7 @@ export function LeaderboardScreen() {
   // The choice is remembered across workspaces, and must not hide a board of pages where it is not offered.
   const hasJudges = runs.some((run) => run.judges.length > 0);
   const textOnly = wantsTextOnly && hasJudges;
+  const [showsAll, setShowsAll] = useAllColumns();
   const [common, setCommon] = useLayout("leaderboard.common", false);
   const [chosenAttribute, setAttribute] = useLayout("leaderboard.attribute", "");
   const known = useOperation("attributes", null, { keepPrevious: true });
@@ -133,6 +136,13 @@ export function LeaderboardScreen() {
       </Empty>
     );
   }
+  if (version === CURRENT && !boards.some(hasScores)) {
+    return (
+      <Empty icon={Trophy} title={text.noLabels} hint={text.noLabelsHint}>
+        <Button onClick={() => showDialog({ kind: "draft" })}>{text.draftLabels}</Button>
+      </Empty>
+    );
+  }
   const views = boards
     .map((board, index) =>
       viewBoard(
@@ -143,7 +153,7 @@ export function LeaderboardScreen() {
         scores.isPlaceholderData ? undefined : intervals?.[index],
       ),
     )
-    .filter((view) => view.runs.length > 0);
+    .filter((view) => view.runs.length > 0 && hasScores(view.board));
   return (
     <>
       <div className="toolbar leaderboard-toolbar">
@@ -184,6 +194,12 @@ export function LeaderboardScreen() {
             onChange={setTextOnly}
           />
         )}
+        <Checkbox
+          name="all-columns"
+          label={text.allColumns}
+          checked={showsAll}
+          onChange={setShowsAll}
+        />
         <ReportButton version={version} />
       </div>
       {views.length === 0 ? (

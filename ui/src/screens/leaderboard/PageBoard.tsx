@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Select } from "../../components";
-import { common, useText } from "../../i18n";
+import { common, promptGroupName, useText } from "../../i18n";
 import type { BoardView } from "./boardView";
 import { PageBreakdown } from "./PageBreakdown";
 import { pageStrings } from "./pageStrings";
@@ -48,7 +48,7 @@ export function PageBoard({ view }: { view: BoardView }) {
   return (
     <section className="board">
       <header className="row">
-        <h2>{board.prompt_group}</h2>
+        <h2>{promptGroupName(board.prompt_group)}</h2>
         <span className="muted">{`${text.basis} · ${words.samples(board.samples)}`}</span>
       </header>
       <RankingTable view={view} />

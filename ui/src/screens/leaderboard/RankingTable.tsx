@@ -1,11 +1,12 @@
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import type { ReactNode } from "react";
 import type { RunScore } from "../../api";
-import { Badge, SortButton } from "../../components";
+import { Badge, CutInTheMiddle, SortButton } from "../../components";
 import type { SortDirection } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import type { BoardView } from "./boardView";
-import { useColumns } from "./columns";
+import { isMain, useAllColumns, useColumns } from "./columns";
+import { axisOf, ChartCell, ChartHeading } from "./ScoreChart";
 import { strings } from "./strings";
 
 interface RankingProps {
@@ -25,7 +26,13 @@ export function RankingTable({ view, detailed, onDetail, onCompare }: RankingPro
   const text = useText(strings);
   const words = useText(common);
   const localised = useLocalised();
-  const columns = useColumns(view);
+  const [showsAll] = useAllColumns();
+  const every = useColumns(view);
+  const columns = showsAll
+    ? every
+    : every.filter((column, index) => index === 0 || isMain(column, view));
+  // With every column there is no room for the chart.
+  const axis = showsAll ? undefined : axisOf(view);
   const [sort, setSort] = useState<{ key: string; direction: SortDirection }>({
     key: "rank",
     direction: "ascending",
@@ -68,17 +75,19 @@ export function RankingTable({ view, detailed, onDetail, onCompare }: RankingPro
             <tr>
               {heading("rank", text.rank, "ascending")}
               {heading("run", words.run, "ascending")}
-              {columns.map(({ key, heading: [title, hint] }) =>
-                heading(key, title, "descending", hint),
-              )}
+              {columns.map(({ key, heading: [title, hint] }, index) => (
+                <Fragment key={key}>
+                  {heading(key, title, "descending", hint)}
+                  {index === 0 && axis && <ChartHeading axis={axis} />}
+                </Fragment>
+              ))}
             </tr>
           </thead>
           <tbody>
             {runs.map((run) => (
               <tr key={run.run_name} data-run={run.run_name} aria-current={run === detailed}>
                 <td data-column="rank" className="muted" title={run.tied ? text.tied : undefined}>
-                  {run.tied && "="}
-                  {run.rank ?? "–"}
+                  {run.shown_rank ?? "–"}
                 </td>
                 <th scope="row">
                   <button
@@ -86,32 +95,35 @@ export function RankingTable({ view, detailed, onDetail, onCompare }: RankingPro
                     title={detailed && text.showDetails(run.run_name)}
                     onClick={() => (detailed ? onDetail?.(run.run_name) : view.open(run))}
                   >
-                    <span className="truncate">{run.run_name}</span>
+                    <CutInTheMiddle text={run.run_name} />
                     {run.partial && <Badge tone="warn">{text.partial}</Badge>}
                     {run.rank === null && !run.partial && run.coverage.expected > 0 && (
                       <Badge>{text.diagnostic}</Badge>
                     )}
                   </button>
                 </th>
-                {columns.map((column) => {
+                {columns.map((column, index) => {
                   const cell = column.cell(run);
                   return (
-                    <td key={column.key} data-column={column.key} className="number">
-                      {cell ? (
-                        <button
-                          type="button"
-                          onClick={() =>
-                            cell.compares
-                              ? onCompare?.(run)
-                              : view.open(run, cell.filter, cell.sort)
-                          }
-                        >
-                          {cell.shown}
-                        </button>
-                      ) : (
-                        <span className="ranking-blank muted">–</span>
-                      )}
-                    </td>
+                    <Fragment key={column.key}>
+                      <td data-column={column.key} className="number">
+                        {cell ? (
+                          <button
+                            type="button"
+                            onClick={() =>
+                              cell.compares
+                                ? onCompare?.(run)
+                                : view.open(run, cell.filter, cell.sort)
+                            }
+                          >
+                            {cell.shown}
+                          </button>
+                        ) : (
+                          <span className="ranking-blank muted">–</span>
+                        )}
+                      </td>
+                      {index === 0 && axis && <ChartCell axis={axis} view={view} run={run} />}
+                    </Fragment>
                   );
                 })}
               </tr>

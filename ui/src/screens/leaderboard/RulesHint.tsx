@@ -1,6 +1,6 @@
 import { useText } from "../../i18n";
 import { foldNames, FOLDS } from "../../shared/scores/comparisonRules";
-import { showDialog, useOverview } from "../../state";
+import { showScreen, useOverview } from "../../state";
 import { strings } from "./strings";
 
 /** Says what the comparison rules let pass, beside figures that follow them. */
@@ -12,11 +12,7 @@ export function RulesHint() {
   if (rules.ignore.length > 0) passed.push(text.patternCount(rules.ignore.length));
   if (passed.length === 0) return null;
   return (
-    <button
-      type="button"
-      className="link rules-hint"
-      onClick={() => showDialog({ kind: "settings" })}
-    >
+    <button type="button" className="link rules-hint" onClick={() => showScreen("rules")}>
       {text.rulesInUse(passed)}
     </button>
   );

@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import type { Filter, Flag, JudgedScore, RunScore, TextMetric } from "../../api";
 import { Badge } from "../../components";
 import { formatCount, useSchemeNames, useText } from "../../i18n";
-import { formatPercent, formatRange, formatScore } from "../../shared/scores/format";
+import { changeOf, formatPercent, formatRange, formatScore } from "../../shared/scores/format";
 import { metricNames } from "../../shared/scores/metricNames";
 import { ScoreChange } from "../../shared/scores/ScoreChange";
+import { useLayout } from "../../state";
 import type { BoardView } from "./boardView";
 import { usePageColumns } from "./pageColumns";
 import { strings } from "./strings";
@@ -28,7 +29,21 @@ export interface Column {
   cell: (run: RunScore) => Cell | null;
 }
 
-function changeCell({ change }: RunScore, metric: TextMetric | null): Cell | null {
+export const useAllColumns = () => useLayout("leaderboard.allColumns", false);
+
+const PARTS_OF_A_PAGE = ["text_edit", "formula_cdm", "table_teds", "read_order_edit"];
+
+/** Whether a column is shown without being asked for. Some are only when they have something to say. */
+export function isMain({ key }: Column, { board: { runs } }: BoardView): boolean {
+  if (key === "change") return runs.some(changeOf);
+  if (key === "stale") return runs.some((run) => run.stale_verdicts > 0);
+  if (["coverage", "scored", "missing"].includes(key))
+    return runs.some(({ coverage }) => coverage.answered < coverage.expected);
+  return key === "interval" || PARTS_OF_A_PAGE.includes(key);
+}
+
+function changeCell(run: RunScore, metric: TextMetric | null): Cell | null {
+  const change = changeOf(run);
   return change ? { value: change, shown: <ScoreChange change={change} metric={metric} /> } : null;
 }
 

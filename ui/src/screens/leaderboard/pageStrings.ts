@@ -36,7 +36,7 @@ export const pageStrings = defineStrings({
       table_teds_s: ["TEDS-S", "表格仅在结构上的相似度"],
       table_edit: ["表格编辑距离 ↓", "表格 HTML 的归一化编辑距离，越低越好"],
       read_order_edit: ["阅读顺序 ↓", "阅读顺序的编辑距离，越低越好"],
-      layout_iou: ["版面 IoU", "运行给出的区域与标注区域的重合程度"],
+      layout_iou: ["版面 IoU", "模型给出的区域与标注区域的重合程度"],
     },
     partial: ["得分", "总分的各项中，此数据集具备的那几项的平均值"],
     missing: ["缺失", "没有预测的样本，按空白计分"],
@@ -45,6 +45,6 @@ export const pageStrings = defineStrings({
     approximate: "≈ CDM 为近似值，总分因此也是：Errata 不依赖 TeX，而是自行排版公式。",
     breakdowns: { pages: "按页面属性", blocks: "按区块属性" },
     chooseFigure: "选择指标",
-    noTags: "还没有错误标签。可在审核中为某个运行的页面或区域添加。",
+    noTags: "还没有错误标签。可在审核中为某个模型的页面或区域添加。",
   },
 });

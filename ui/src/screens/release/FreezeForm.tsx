@@ -7,6 +7,7 @@ import { Button, ErrorCallout, Form, JobProgress, TextField } from "../../compon
 import { currentText, useText } from "../../i18n";
 import {
   createWorkspaceStore,
+  CURRENT,
   openExport,
   requireSaved,
   toast,
@@ -151,8 +152,9 @@ export function FreezeForm({ latest }: { latest?: Version }) {
           {text.freeze}
         </Button>
         {running && <JobProgress />}
-        {!running && blocked && <span className="field-hint">{text.blocked}</span>}
+        {!running && <Button onClick={() => openExport(CURRENT)}>{text.exportUnfrozen}</Button>}
       </div>
+      {!running && blocked && <p className="field-hint">{text.blocked}</p>}
     </Form>
   );
 }

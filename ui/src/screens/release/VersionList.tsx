@@ -19,9 +19,9 @@ function VersionScores({ version }: { version: string }) {
       <p className="muted truncate" title={boardTitle(board)}>
         {boardTitle(board)}
       </p>
-      {board.runs.map(({ run_name, rank, score }) => (
+      {board.runs.map(({ run_name, shown_rank, score }) => (
         <p key={run_name} className="row" data-run={run_name}>
-          <span className="muted">{rank ?? "–"}</span>
+          <span className="muted">{shown_rank ?? "–"}</span>
           <span className="truncate spacer">{run_name}</span>
           <span>{formatScore(score, board.metric)}</span>
         </p>

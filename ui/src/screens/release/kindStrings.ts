@@ -10,7 +10,7 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
     },
     unreadable_image: {
       name: "Unreadable images",
-      advice: "Replace the file, or reject the sample.",
+      advice: "Replace the file, or exclude the sample.",
     },
     changed_image: {
       name: "Changed images",
@@ -20,7 +20,10 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
       name: "Hashes that do not match",
       advice: "The source’s manifest declares other content than was imported.",
     },
-    no_label: { name: "Samples without a label", advice: "Write the label, or reject the sample." },
+    no_label: {
+      name: "Samples without a label",
+      advice: "Write the label, or exclude the sample.",
+    },
     empty_label: {
       name: "Empty labels",
       advice: "Write the label, or waive this if the image has no text.",
@@ -31,11 +34,11 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
     },
     duplicate_image: {
       name: "Duplicate images",
-      advice: "The same image counts more than once. Reject all but one.",
+      advice: "The same image counts more than once. Exclude all but one.",
     },
     train_overlap: {
       name: "Images in the training folder",
-      advice: "A model trained there has seen the answer. Reject these samples.",
+      advice: "A model trained there has seen the answer. Exclude these samples.",
     },
     missing_records: {
       name: "Runs with missing records",
@@ -56,7 +59,7 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
     near_duplicate_image: {
       name: "Near-duplicate images",
       advice:
-        "Different files that look alike and have the same label. Reject any that add nothing.",
+        "Different files that look alike and have the same label. Exclude any that add nothing.",
     },
     near_train_overlap: {
       name: "Images close to training images",
@@ -86,9 +89,9 @@ export const kindStrings = defineStrings<Record<FindingKind, { name: string; adv
       name: "与训练集重叠的图片",
       advice: "用该文件夹训练的模型已见过答案。请剔除这些样本。",
     },
-    missing_records: { name: "缺少记录的运行", advice: "请为该运行补充记录，或将其隐藏。" },
-    surplus_records: { name: "含多余记录的运行", advice: "该运行可能基于数据集的另一个版本。" },
-    mixed_judges: { name: "评审不一致", advice: "不同评审给出的分数无法比较。请查看「运行」页。" },
+    missing_records: { name: "缺少记录的模型", advice: "请为该模型补充记录，或将其隐藏。" },
+    surplus_records: { name: "含多余记录的模型", advice: "该模型可能基于数据集的另一个版本。" },
+    mixed_judges: { name: "评审不一致", advice: "不同评审给出的分数无法比较。请查看「模型」页。" },
     different_labels: { name: "同一图片的标注不同", advice: "请对照图片检查，改正有误的标注。" },
     near_duplicate_image: {
       name: "近似重复的图片",

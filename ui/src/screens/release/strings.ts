@@ -2,6 +2,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    exportUnfrozen: "Export without a version",
     title: "Release",
     leaveField: "Leave the field",
     validate: "Check",
@@ -92,6 +93,7 @@ export const strings = defineStrings({
     },
   },
   zh: {
+    exportUnfrozen: "不冻结，直接导出",
     title: "发布",
     leaveField: "离开输入框",
     validate: "检查",
@@ -105,9 +107,9 @@ export const strings = defineStrings({
     outdatedHint: "此次检查之后又有改动。",
     unchecked: "尚未检查",
     uncheckedHint:
-      "检查会读取每一张图片，找出缺失、变化或重复的图片、空标注，以及与数据集不符的运行。",
+      "检查会读取每一张图片，找出缺失、变化或重复的图片、空标注，以及与数据集不符的模型。",
     clean: "检查未发现问题",
-    cleanHint: "图片、标注和运行均无异常。",
+    cleanHint: "图片、标注和模型均无异常。",
     findings: "检查结果",
     blockingSection: "冻结前须修复或豁免",
     warningSection: "警告，不影响冻结",

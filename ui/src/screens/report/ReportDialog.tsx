@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useOperation, useAsyncAction, write } from "../../api";
 import { Checkbox, ErrorCallout, Field, FormDialog, PathField, Segmented } from "../../components";
 import { common, useText } from "../../i18n";
+import { besideWorkspace, openOutput } from "../../shared/export/openOutput";
 import { VersionSelect } from "../../shared/versions/VersionSelect";
 import { closeDialog, requireSaved, toast, useLayout, useLocale, useOverview } from "../../state";
 import { strings } from "./strings";
@@ -14,8 +15,9 @@ const LANGUAGES = [
 export function ReportDialog({ version: first }: { version: string }) {
   const text = useText(strings);
   const words = useText(common);
-  const [lastFolder, setLastFolder] = useLayout(`report.folder:${useOverview().path}`, "");
-  const [typed, setTyped] = useState(lastFolder);
+  const { path } = useOverview();
+  const [lastFolder, setLastFolder] = useLayout(`report.folder:${path}`, "");
+  const [typed, setTyped] = useState(lastFolder || besideWorkspace(path, "report"));
   const [version, setVersion] = useState(first);
   const [language, setLanguage] = useState(useLocale());
   const [chosenPrivacy, setPrivacy] = useState<boolean>();
@@ -40,7 +42,7 @@ export function ReportDialog({ version: first }: { version: string }) {
     const { page } = await write("report", request);
     setLastFolder(folder);
     closeDialog();
-    toast(text.done(page));
+    toast(text.done(page), { action: { label: text.open, run: () => openOutput(page) } });
   });
   return (
     <FormDialog

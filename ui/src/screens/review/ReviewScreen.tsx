@@ -35,7 +35,7 @@ function QueueViews({ isSheet }: { isSheet: boolean }) {
   const queue = useQueue();
   return (
     <>
-      <Split name="queue" firstPercent={15} minSizes={[170, 560]}>
+      <Split name="queue" firstPercent={13} minSizes={[170, 560]}>
         <QueuePane queue={queue} />
         <CurrentSamples queue={queue} isSheet={isSheet} />
       </Split>
@@ -46,7 +46,7 @@ function QueueViews({ isSheet }: { isSheet: boolean }) {
 }
 
 export function ReviewScreen() {
-  const view = useNavigation((state) => state.reviewView);
+  const view = useNavigation((state) => state.screen);
   return (
     <div className="review">
       {view === "doubts" ? <DoubtSheet /> : <QueueViews isSheet={view === "sheet"} />}

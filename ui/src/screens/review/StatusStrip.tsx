@@ -1,44 +1,31 @@
 import { Check, ClockAlert, GitMerge, TriangleAlert } from "lucide-react";
 import { memo } from "react";
-import {
-  flushPendingSaves,
-  useOperation,
-  useSaveStatus,
-  type Board,
-  type RunScore,
-} from "../../api";
+import { flushPendingSaves, useSaveStatus, type Board, type RunScore } from "../../api";
 import { Button, classes } from "../../components";
-import { common, formatChange, formatCount, judgeName, useLocalised, useText } from "../../i18n";
+import { common, formatCount, useLocalised, useText } from "../../i18n";
 import { countConflicts, openConflicts } from "../../shared/conflicts/open";
+import { boardTitle, changeOf, formatScore } from "../../shared/scores/format";
+import { ScoreChange } from "../../shared/scores/ScoreChange";
+import { useRunScores } from "../../shared/scores/useRunScores";
 import { openReview, showScreen, useOverview } from "../../state";
 import { ReaderOffer } from "./ReaderOffer";
 import { strings } from "./strings";
 
 function RunRank({ board: { metric }, run }: { board: Board; run: RunScore }) {
-  const text = useText(strings);
   const localised = useLocalised();
-  const digits = metric ? 3 : 2;
-  const change = !run.partial && formatChange(run.change ?? 0, digits);
-  const lowerIsBetter = metric !== null && metric !== "exact";
-  const better = (run.change ?? 0) < 0 === lowerIsBetter;
   return (
     <span className="standing" data-standing={run.run_name}>
-      <span className="muted">
-        {run.tied && run.rank !== null && "="}
-        {run.rank ?? "–"}
-      </span>
+      <span className="muted">{run.shown_rank ?? "–"}</span>
       {run.run_name}
       {run.partial ? (
         <span className="warn" title={run.note ? localised(run.note) : undefined}>
           {`${formatCount(run.coverage.answered)}/${formatCount(run.coverage.expected)}`}
         </span>
       ) : (
-        <b>{run.score.toFixed(digits)}</b>
+        <b>{formatScore(run.score, metric)}</b>
       )}
-      {change && (
-        <span className={better ? "good" : "bad"} title={text.sinceImport}>
-          {change}
-        </span>
+      {!run.partial && changeOf(run) !== 0 && (
+        <ScoreChange change={changeOf(run)} metric={metric} />
       )}
     </span>
   );
@@ -70,11 +57,9 @@ export const StatusStrip = memo(function StatusStrip() {
   const overview = useOverview();
   const conflicts = countConflicts(overview);
   const localised = useLocalised();
-  const scores = useOperation("scores", {}).data;
-  const isOfficial = (run: RunScore) => !run.second_opinion;
-  const boards = (scores?.boards ?? []).filter((board) => board.runs.some(isOfficial));
+  const { scores, boards } = useRunScores();
   const stale = boards
-    .flatMap((board) => board.runs.filter(isOfficial))
+    .flatMap((board) => board.runs)
     .reduce((sum, run) => sum + run.stale_verdicts, 0);
   return (
     <footer className="status-strip">
@@ -83,9 +68,7 @@ export const StatusStrip = memo(function StatusStrip() {
           <button
             key={index}
             type="button"
-            title={[board.prompt_group, board.judge && judgeName(board.judge)]
-              .filter(Boolean)
-              .join(" · ")}
+            title={`${boardTitle(board)}\n${text.sinceImport}`}
             onClick={() => showScreen("leaderboard")}
           >
             {board.metric && <span className="muted">{text.metrics[board.metric]}</span>}

@@ -77,20 +77,14 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
         <SelfCheckFinding sample={shown} active={shown === loaded} />
       )}
       <RenderingDialog sample={loaded} />
-      {shown && isDocument(shown) ? (
-        <Split name="documentDetails" firstPercent={76} minSizes={[550, 200]}>
+      <Split name="sampleDetails" firstPercent={76} minSizes={[550, 200]}>
+        {shown && isDocument(shown) ? (
           <DocumentPanes key={shown.id} sample={shown} position={position} view={view} />
-          {details}
-        </Split>
-      ) : (
-        <LabelPanes
-          shown={shown}
-          position={position}
-          nextId={nextId}
-          view={view}
-          details={details}
-        />
-      )}
+        ) : (
+          <LabelPanes shown={shown} position={position} nextId={nextId} view={view} />
+        )}
+        {details}
+      </Split>
     </div>
   );
 }

@@ -2,17 +2,8 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
-    views: {
-      label: "View",
-      names: { sample: "One", doubts: "Doubts", sheet: "Sheet" },
-      show: {
-        sample: "Show one sample at a time",
-        doubts: "Show the sheet of doubts",
-        sheet: "Show a sheet of samples",
-      },
-    },
     leaderboard: "Leaderboard",
-    sinceImport: "Change since import",
+    sinceImport: "Each score has its change since the import",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "Exact" },
     overall: "Overall ≈",
     overallHint: "The mean of text, TEDS and CDM, of which CDM is approximate",
@@ -21,13 +12,8 @@ export const strings = defineStrings({
     conflicts: (count: number) => plural(count, "conflict"),
   },
   zh: {
-    views: {
-      label: "视图",
-      names: { sample: "逐个", doubts: "疑点", sheet: "整屏" },
-      show: { sample: "逐个显示样本", doubts: "显示疑点清单", sheet: "整屏显示样本" },
-    },
     leaderboard: "排行榜",
-    sinceImport: "导入以来的变化",
+    sinceImport: "得分后附有导入以来的变化",
     metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },
     overall: "总分 ≈",
     overallHint: "文本、TEDS 与 CDM 的平均值，其中 CDM 为近似值",

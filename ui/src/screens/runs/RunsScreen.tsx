@@ -1,15 +1,18 @@
 import { Layers, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { write } from "../../api";
-import type { RunChange, RunInfo } from "../../api";
-import { Badge, Button, Empty, IconButton, Select } from "../../components";
-import { common, judgeName, useText } from "../../i18n";
+import type { RunChange, RunInfo, RunScore } from "../../api";
+import { Badge, Button, classes, Empty, IconButton, Select } from "../../components";
+import { common, formatCount, judgeName, promptGroupName, useText } from "../../i18n";
 import { openInferenceDialog } from "../../shared/inference/open";
 import { strings as callStrings } from "../../shared/inference/strings";
 import { AddRunButton } from "../../shared/runs/AddRunButton";
 import { RulesJudgeButton } from "../../shared/runs/RulesJudgeButton";
+import { formatScore } from "../../shared/scores/format";
+import { metricNames } from "../../shared/scores/metricNames";
+import { useRunScores } from "../../shared/scores/useRunScores";
 import { stepHistory } from "../../shared/undo/undo";
-import { toast, toastError, useIsDocumentScheme, useOverview } from "../../state";
+import { openSamples, toast, toastError, useIsDocumentScheme, useOverview } from "../../state";
 import { EditRunDialog } from "./EditRunDialog";
 import { strings } from "./strings";
 
@@ -23,6 +26,35 @@ function CallButton({ task, run }: { task: "predict" | "judge" | "describe"; run
     >
       {buttons[task]}
     </Button>
+  );
+}
+
+/** The cells of a run's coverage and score. A hidden run has neither. */
+function Standing({ run }: { run: string }) {
+  const metrics = useText(metricNames);
+  const isOwn = ({ run_name }: RunScore) => run_name === run;
+  const board = useRunScores().boards.find(({ runs }) => runs.some(isOwn));
+  const scored = board?.runs.find(isOwn);
+  if (!board || !scored) return <td colSpan={2} />;
+  const { answered, expected } = scored.coverage;
+  const isShort = answered < expected;
+  const lacking = board.judge ? "missing" : "unpredicted";
+  return (
+    <>
+      <td className="number" data-column="coverage">
+        <button
+          type="button"
+          className={classes("link", isShort && "warn")}
+          onClick={() => openSamples(isShort ? { run, flags: [lacking] } : { run })}
+        >
+          {`${formatCount(answered)}/${formatCount(expected)}`}
+        </button>
+      </td>
+      <td className="number" data-column="score">
+        {board.metric && <span className="muted">{metrics[board.metric]} </span>}
+        <b>{formatScore(scored.score, board.metric)}</b>
+      </td>
+    </>
   );
 }
 
@@ -44,7 +76,8 @@ function RunRow({ run, judging, onEdit }: RunRowProps) {
   return (
     <tr data-run={run.name} className={run.hidden ? "muted" : undefined}>
       <th scope="row">{run.name}</th>
-      <td>{run.prompt_group}</td>
+      <Standing run={run.name} />
+      <td>{promptGroupName(run.prompt_group)}</td>
       <td hidden={!judging}>
         <div className="row">
           {run.judges.length > 1 ? (
@@ -123,6 +156,8 @@ export function RunsScreen() {
             <thead>
               <tr>
                 <th>{words.run}</th>
+                <th className="number">{text.coverage}</th>
+                <th className="number">{text.score}</th>
                 <th>{text.promptGroup}</th>
                 <th hidden={!judging}>{text.primaryJudge}</th>
                 <th className="runs-flag" title={text.diagnosticHint}>

@@ -1,15 +1,17 @@
 import { memo } from "react";
 import type { MouseEvent } from "react";
 import type { Row } from "../../api";
-import { Badge, StatusMark, Thumbnail } from "../../components";
+import { Badge, classes, CutInTheMiddle, StatusMark, Thumbnail } from "../../components";
 import type { Tone } from "../../components";
 import { formatCount, useSchemeNames, useText } from "../../i18n";
 import { InlineLabelEditor, VisibleText } from "../../shared/editor";
+import { useOverview } from "../../state";
+import { DECIMALS, useFigures } from "./figures";
 import { strings } from "./strings";
 import type { Table } from "./useTable";
 
 /** More characters than a row has room for, so a runaway line costs no more than a short one. */
-const PREVIEW_WIDTH = 200;
+const PREVIEW_WIDTH = 500;
 
 const FLAG_TONES = { severe: "bad", stale: "warn", overridden: "accent" } satisfies Record<
   string,
@@ -34,7 +36,7 @@ const LabelPreview = memo(function LabelPreview({
   const lines = label.trimEnd().split("\n").length;
   return (
     <>
-      <div className="mono samples-label-text">
+      <div className="samples-label-text">
         <VisibleText text={start} />
       </div>
       {lines > fit && (
@@ -63,6 +65,8 @@ export function SampleCells({
 }) {
   const text = useText(strings);
   const names = useSchemeNames();
+  const { scheme } = useOverview();
+  const figures = useFigures();
   const editing = table.editing === id;
   const isPage = row?.kind === "page";
   const select = (event: MouseEvent) => {
@@ -97,7 +101,7 @@ export function SampleCells({
           title={text.review(id)}
           onClick={() => table.review(index)}
         >
-          {id}
+          <CutInTheMiddle text={id} />
         </button>
         {row && (
           <div className="samples-flags">
@@ -133,23 +137,31 @@ export function SampleCells({
               <LabelPreview label={row.label} fit={lines} />
             )}
           </div>
-          <div role="gridcell" data-column="category" title={names.category(row.category)}>
-            <span className="truncate">{row.category ?? "–"}</span>
-          </div>
-          <div role="gridcell" data-column="difficulty">
-            <span className="truncate">
-              {row.difficulty ? names.difficulty(row.difficulty) : "–"}
-            </span>
-          </div>
+          {scheme.categories.length > 0 && (
+            <div role="gridcell" data-column="category" title={names.category(row.category)}>
+              <span className="truncate">{row.category ?? "–"}</span>
+            </div>
+          )}
+          {scheme.difficulties.length > 0 && (
+            <div role="gridcell" data-column="difficulty">
+              <span className="truncate">
+                {row.difficulty ? names.difficulty(row.difficulty) : "–"}
+              </span>
+            </div>
+          )}
           <div role="gridcell" data-column="status">
             <StatusMark status={row.status} />
           </div>
-          <div role="gridcell" data-column="score" className="number">
-            {row.score?.toFixed(1) ?? "–"}
-          </div>
-          <div role="gridcell" data-column="ned" className="number muted">
-            {row.ned?.toFixed(3) ?? "–"}
-          </div>
+          {figures.map((figure) => (
+            <div
+              key={figure}
+              role="gridcell"
+              data-column={figure}
+              className={classes("number", figure !== figures[0] && "muted")}
+            >
+              {row[figure]?.toFixed(DECIMALS[figure]) ?? "–"}
+            </div>
+          ))}
         </>
       )}
     </>

@@ -4,9 +4,10 @@ import { useCommands } from "../../commands";
 import { Button, Empty, Failure, Loading, Segmented, Tooltip } from "../../components";
 import { useText } from "../../i18n";
 import { FilterBar } from "../../shared/filter";
+import { QueueSelect } from "../../shared/queue/QueueSelect";
 import {
   openReview,
-  setSamplesQuery,
+  selectSamples,
   showDialog,
   useLayout,
   useNavigation,
@@ -36,7 +37,7 @@ function NothingListed({ onClear }: { onClear: () => void }) {
 
 export function SamplesScreen() {
   const text = useText(strings);
-  const query = useNavigation((navigation) => navigation.samplesQuery);
+  const query = useNavigation((navigation) => navigation.reviewQuery);
   const [size, setSize] = useLayout<RowSize>("samples.rowSize", "medium");
   const list = useOperation("ids", query, { keepPrevious: true });
   const table = useTable(query, list.data ?? []);
@@ -56,15 +57,19 @@ export function SamplesScreen() {
   const body = () => {
     if (list.error) return <Failure error={list.error} onRetry={list.refetch} />;
     if (list.isPending) return <Loading />;
-    if (!any) return <NothingListed onClear={() => setSamplesQuery({ ...query, filter: {} })} />;
+    if (!any)
+      return (
+        <NothingListed onClear={() => selectSamples({ ...query, queue: "all", filter: {} })} />
+      );
     return <SampleTable key={size} query={query} table={table} lines={ROW_LINES[size]} />;
   };
   return (
     <>
       <div className="toolbar">
+        <QueueSelect query={query} />
         <FilterBar
           filter={query.filter ?? {}}
-          onChange={(filter) => setSamplesQuery({ ...query, filter })}
+          onChange={(filter) => selectSamples({ ...query, filter })}
         />
         <Segmented
           label={text.rowSize}

@@ -1,22 +1,30 @@
 import type { Query, SortBy } from "../../api";
 import { SortButton } from "../../components";
 import { useText } from "../../i18n";
-import { setSamplesQuery } from "../../state";
+import { selectSamples, useOverview } from "../../state";
+import { useFigures } from "./figures";
 import { strings } from "./strings";
 import type { Table } from "./useTable";
 
 export function TableHeader({ query, table }: { query: Query; table: Table }) {
   const text = useText(strings);
+  const { scheme } = useOverview();
   const all = table.selected.size === table.ids.length;
   const heading = (sort: SortBy, numberHint?: string) => {
     const current = sort === (query.sort ?? "order");
     const direction = current ? (query.descending ? "descending" : "ascending") : undefined;
     return (
-      <div role="columnheader" aria-sort={direction} className={numberHint && "number"}>
+      <div
+        key={sort}
+        role="columnheader"
+        data-sort={sort}
+        aria-sort={direction}
+        className={numberHint && "number"}
+      >
         <SortButton
           direction={direction}
           title={numberHint}
-          onClick={() => setSamplesQuery({ ...query, sort, descending: direction === "ascending" })}
+          onClick={() => selectSamples({ ...query, sort, descending: direction === "ascending" })}
         >
           {text.columns[sort]}
         </SortButton>
@@ -41,11 +49,10 @@ export function TableHeader({ query, table }: { query: Query; table: Table }) {
       {heading("id")}
       <div role="columnheader">{text.image}</div>
       {heading("label")}
-      {heading("category")}
-      {heading("difficulty")}
+      {scheme.categories.length > 0 && heading("category")}
+      {scheme.difficulties.length > 0 && heading("difficulty")}
       {heading("status")}
-      {heading("score", whose)}
-      {heading("ned", whose)}
+      {useFigures().map((figure) => heading(figure, whose))}
     </div>
   );
 }

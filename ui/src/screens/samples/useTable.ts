@@ -3,15 +3,9 @@ import type { Query } from "../../api";
 import { openReview, useNavigation } from "../../state";
 import { extend, NOTHING, selectAll, toggle } from "./selection";
 
-/** Coming back from reviewing this very list, carry on from the sample last seen. */
-function lastReviewed(query: Query): string | null {
-  const { reviewQuery, reviewSample } = useNavigation.getState();
-  return reviewQuery === query ? reviewSample : null;
-}
-
 /** The cursor, the selection and the row being edited. */
 export function useTable(query: Query, listed: readonly string[]) {
-  const [position, setPosition] = useState({ id: lastReviewed(query), index: 0 });
+  const [position, setPosition] = useState({ id: useNavigation.getState().reviewSample, index: 0 });
   const [selection, setSelection] = useState(NOTHING);
   // The list is frozen during editing, because a correction can stop a row from matching the
   // search.

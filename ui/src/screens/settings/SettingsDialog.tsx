@@ -3,15 +3,13 @@ import type { Language, PreferenceChange, Theme } from "../../api";
 import { Dialog, Field, Form, Segmented, TextField } from "../../components";
 import { useText } from "../../i18n";
 import { closeDialog, setPreferences, toastError, useSession } from "../../state";
-import { ComparisonSettings } from "./ComparisonSettings";
-import { SchemeSettings } from "./SchemeSettings";
 import { strings } from "./strings";
 
 const change = (part: PreferenceChange) => void setPreferences(part).catch(toastError);
 
 export function SettingsDialog() {
   const text = useText(strings);
-  const { preferences, workspace } = useSession();
+  const { preferences } = useSession();
   const [author, setAuthor] = useState(preferences.author);
   const saveAuthor = () => {
     const name = author.trim();
@@ -61,8 +59,6 @@ export function SettingsDialog() {
             />
           </Field>
         </div>
-        {workspace !== null && <ComparisonSettings />}
-        {workspace !== null && <SchemeSettings />}
       </div>
     </Dialog>
   );

@@ -29,7 +29,7 @@ export const strings = defineStrings({
     labels: {
       title: "Agreement on labels",
       hint: "On samples that both labelled or approved, neither seeing the other’s work.",
-      none: "No two people have labelled the same sample independently. Cut shares with an overlap to measure this.",
+      none: "No two people have labelled the same sample independently. Divide the work with an overlap to measure this.",
       pair: "Pair",
       both: "Samples",
       identical: "Identical",
@@ -77,9 +77,9 @@ export const strings = defineStrings({
         `Wrote ${plural(edits, "edit")} to ${plural(samples, "sample")} in ${path}`,
     },
     shares: {
-      title: "Cut shares",
-      button: "Cut shares…",
-      action: "Cut",
+      title: "Divide the work",
+      button: "Divide the work…",
+      action: "Divide",
       names: "Annotators",
       namesHint: "Names with commas between them. Each gets a workspace of their own.",
       folder: "Folder",
@@ -153,7 +153,7 @@ export const strings = defineStrings({
       newSamples: "新样本",
       conflicts: "合并后有冲突",
       by: (authors) => `编辑来自：${authors}`,
-      newRuns: (runs) => `新运行：${runs}`,
+      newRuns: (runs) => `新模型：${runs}`,
       done: (edits) => `已合并 ${formatCount(edits)} 条编辑`,
     },
     patch: {

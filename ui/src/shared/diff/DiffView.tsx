@@ -94,7 +94,7 @@ function RowView({ row, ...choice }: Choice & { row: Row }) {
         data-line={row.segments.some(({ left }) => left) ? row.line : undefined}
       />
       {SIDES[choice.layout ?? "inline"].map((side) => (
-        <div key={side} className="diff-text">
+        <div key={side} className="diff-text" dir="auto">
           {row.segments.map((segment, index) => (
             <SegmentView key={index} segment={segment} side={side} {...choice} />
           ))}

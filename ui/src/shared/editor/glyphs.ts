@@ -3,7 +3,12 @@
 /** `substitute` is drawn instead of the character, which then cannot reorder or hide its neighbours. */
 export type Glyph = { className: string; title?: string; substitute?: string };
 
-const INVISIBLE = String.raw`(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800\ufffc]`;
+/**
+ * Format characters that are part of the spelling: a joiner after a letter of a script whose letters
+ * join, and the Arabic signs that are drawn. A substitute for one would break its word apart.
+ */
+const SPELLING = String.raw`(?<=[\u0600-\u0dff\u1000-\u109f\u1780-\u18af])[\u200c\u200d]|[\u0600-\u0605\u06dd]`;
+const INVISIBLE = String.raw`(?![\t\n]|${SPELLING})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800\ufffc]`;
 const FULL_WIDTH = String.raw`[\uff01-\uff60\uffe0-\uffe6]`;
 const invisible = new RegExp(INVISIBLE, "u");
 const fullWidth = new RegExp(FULL_WIDTH, "u");
@@ -37,7 +42,8 @@ const ABBREVIATIONS: Record<string, string> = {
 };
 
 export function glyphOf(match: string, beforeLineFeed = false): Glyph {
-  if (match.startsWith(" ")) return { className: "glyph-space" };
+  if (match === " ") return { className: "glyph-space" };
+  if (match.startsWith(" ")) return { className: "glyph-space glyph-spaces" };
   if (match === "\t") return { className: "glyph-tab" };
   if (match === "\n") return { className: "glyph-line-feed" };
   const title = `U+${(match.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;

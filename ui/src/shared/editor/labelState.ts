@@ -8,6 +8,7 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { ignoreComposingKeys } from "./ignoreComposingKeys";
 import { exactLineEnds, insert, insertLineEnd, stepOverLineEnd } from "./lineEnds";
+import { lineDirection } from "./lineDirection";
 import { showNotes } from "./notes";
 import { showGlyphs } from "./showGlyphs";
 import { markedSpans } from "./spans";
@@ -41,6 +42,7 @@ export function labelState(label: string, extensions: Extension = []): EditorSta
       ignoreComposingKeys,
       history(),
       showGlyphs,
+      lineDirection,
       markedSpans,
       showNotes,
       EditorView.lineWrapping,

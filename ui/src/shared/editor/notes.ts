@@ -112,21 +112,38 @@ const drawNotes = EditorView.decorations.compute([placedNotes], (state) =>
   ),
 );
 
+/** Where a note's range is, from its row. It must be measured, because of wrapping and wide characters. */
+function measure(view: EditorView, note: PlacedNote) {
+  const { host } = note;
+  const row = host?.isConnected && host.parentElement?.getBoundingClientRect();
+  const { target, above } = rowPlace(view.state.doc, note);
+  const word = view.coordsAtPos(target, 1);
+  if (!host || !row || !word) return [];
+  const isShort = note.to - target <= MAX_CHARACTERS;
+  const { bottom } = (isShort && view.coordsAtPos(Math.max(target, note.to), -1)) || word;
+  const distance = above ? word.top - row.bottom : row.top - bottom;
+  const isApart = distance > view.defaultLineHeight * 0.75;
+  return { host, left: word.left - row.left, top: isApart ? bottom - row.top : null };
+}
+
 /**
- * Tells each row the horizontal position of its range. That must be measured, because of wrapping
- * and wide characters.
+ * Puts each note under its range. Where the line wraps between the range and its row, the row takes
+ * no room, and the note floats over the text.
  */
 const alignRows = ViewPlugin.define((view) => {
-  const read = () =>
-    view.state.field(placedNotes).flatMap((note) => {
-      if (!note.host?.isConnected) return [];
-      const left = view.coordsAtPos(rowPlace(view.state.doc, note).target)?.left ?? 0;
-      return { host: note.host, offset: left - note.host.getBoundingClientRect().left };
-    });
+  const read = () => view.state.field(placedNotes).flatMap((note) => measure(view, note));
   const write = (rows: ReturnType<typeof read>) => {
-    for (const { host, offset } of rows) host.style.setProperty("--at", `${Math.max(0, offset)}px`);
+    for (const { host, left, top } of rows) {
+      host.style.setProperty("--at", `${Math.max(0, left)}px`);
+      host.style.top = top === null ? "" : `${top}px`;
+      const wasFloating = host.classList.contains("note-floating");
+      host.classList.toggle("note-floating", top !== null);
+      // The row's height has changed, and with it the lines below.
+      if (wasFloating !== (top !== null)) view.requestMeasure(request);
+    }
   };
-  return { update: () => view.requestMeasure({ key: placedNotes, read, write }) };
+  const request = { key: placedNotes, read, write };
+  return { update: () => view.requestMeasure(request) };
 });
 
 export const showNotes = [placedNotes, drawNotes, alignRows];

@@ -7,8 +7,15 @@ import { placedNotes, rowPlace, setNotes, type PlacedNote } from "./notes";
 /** A note on a range of the label. Without `content`, the range is only marked. */
 export type Note = Omit<PlacedNote, "host"> & { key: string; content?: ReactNode };
 
-/** `label` is the text that they were made for. With `leadCaret`, the caret goes to the current one. */
-export type Notes = { label: string; items: readonly Note[]; leadCaret: boolean };
+export interface Notes {
+  /** The text that they were made for. */
+  label: string;
+  items: readonly Note[];
+  /** Whether the caret goes to the current one. */
+  leadCaret: boolean;
+  /** Called with a note's index when its range is clicked. */
+  onChoose: (index: number) => void;
+}
 
 /** Room for the row, and a line beyond it. */
 const SCROLL_MARGIN = 70;
@@ -49,6 +56,20 @@ export function useNotes(editor: RefObject<EditorView | null>, draft: Draft, not
       effects: EditorView.scrollIntoView(target, { yMargin: SCROLL_MARGIN }),
     });
   }, [editor, hosts, draft, text, notes]);
+
+  const onChoose = notes?.onChoose;
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || !onChoose) return;
+    const choose = () => {
+      const { head } = view.state.selection.main;
+      const notesNow = view.state.field(placedNotes);
+      const index = notesNow.findIndex(({ from, to }) => from <= head && head <= to);
+      if (index >= 0 && !notesNow[index]?.current) onChoose(index);
+    };
+    view.contentDOM.addEventListener("click", choose);
+    return () => view.contentDOM.removeEventListener("click", choose);
+  }, [editor, draft, onChoose]);
 
   return notes?.items.map(
     ({ key, content }) => content && createPortal(content, hostOf(hosts, key), key),

@@ -24,7 +24,7 @@ const PAN_STEPS: Record<string, Point> = {
 };
 
 interface ViewerOptions extends PointerActions {
-  /** Drawn over the image, and takes its pointer events. An image with a layer cannot be rotated. */
+  /** Drawn over the image, and takes its pointer events. An image with a layer starts whole, and cannot be rotated. */
   layer?: (viewport: ViewportControl) => ReactNode;
   /** Drawn over the image and its layer. */
   overlay?: (viewport: ViewportControl) => ReactNode;
@@ -76,7 +76,7 @@ function ImageViewer(props: ImageViewerProps) {
   const text = useText(strings);
   const frame = useRef<HTMLDivElement>(null);
   const [inverted, setInverted] = useLayout("review.inverted", false);
-  const viewport = useViewport(url, image, frame);
+  const viewport = useViewport(url, image, frame, layer !== undefined);
   const pointerHandlers = useFramePointer(viewport, props);
   useFollowing(viewport, target);
   const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = viewport;

@@ -4,7 +4,7 @@ import type { Target } from "./following";
 import { prefersReducedMotion, useGlide } from "./useGlide";
 import { FIRST_VIEW, follow, viewportOf, type View } from "./view";
 import {
-  bringIntoView,
+  confine,
   fitArea,
   fitToRead,
   fitWhole,
@@ -44,15 +44,22 @@ const held = (view: View, parts: Partial<View>): View => ({
 
 /**
  * Zooming, panning and rotating of an image. A new `url` resets them. The frame element is kept,
- * since measuring a new one would force a layout.
+ * since measuring a new one would force a layout. With `startsWhole`, a tall image too is first
+ * shown whole.
  */
-export function useViewport(url: string, image: Size, element: RefObject<HTMLElement | null>) {
+export function useViewport(
+  url: string,
+  image: Size,
+  element: RefObject<HTMLElement | null>,
+  startsWhole: boolean,
+) {
   const frame = useSize(element);
-  const [view, setView] = useState(FIRST_VIEW);
+  const first = { ...FIRST_VIEW, placement: startsWhole ? fitWhole : fitToRead };
+  const [view, setView] = useState<View>(first);
   const [viewed, setViewed] = useState(url);
   if (viewed !== url) {
     setViewed(url);
-    setView(FIRST_VIEW);
+    setView(first);
   }
   const { quarterTurns } = view;
   const shown = rotatedSize(image, quarterTurns);
@@ -85,11 +92,13 @@ export function useViewport(url: string, image: Size, element: RefObject<HTMLEle
     zoomTo: (area: Area) => move(() => fitArea(area, frame)),
     /** Keeps the image where it is until the person points at something else. */
     hold: () => setView((now) => held(now, {})),
-    reveal: (area: Area) =>
-      setView((now) => {
-        const placement = frame.width > 0 && bringIntoView(area, viewportOf(now, sizes), frame);
-        return placement ? { ...now, placement, isHeld: false, glideFrom: undefined } : now;
-      }),
+    /** Fits an area for as long as the pane is not moved. Null goes back to the first view. */
+    show(area: Area | null) {
+      const placement = (whole: Size, room: Size) =>
+        area ? confine(fitArea(area, room), whole, room) : first.placement(whole, room);
+      const glideFrom = frame.width > 0 && !prefersReducedMotion() ? { x, y, scale } : undefined;
+      setView((now) => (!area && now.isHeld ? now : { ...first, placement, glideFrom }));
+    },
     follow(target: Target, isNewTurn: boolean, isSmooth: boolean) {
       const turned = {
         ...target,

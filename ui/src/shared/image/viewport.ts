@@ -10,10 +10,14 @@ const LARGEST_FIT = 4;
 const SMALLEST_SCALE = 0.02;
 const LARGEST_SCALE = 32;
 /**
- * An image is very tall if its scale when fitted whole is less than this fraction of its scale when
+ * An image is tall if its scale when fitted whole is less than this fraction of its scale when
  * fitted to the width.
  */
-const TALL_RATIO = 0.5;
+const TALL_RATIO = 0.8;
+/** At this scale and above, an image is shown whole, however tall it is. */
+const READABLE_SCALE = 0.5;
+/** An area that is zoomed to is enlarged no more than this. */
+const LARGEST_AREA_SCALE = 1.5;
 /** How much of the frame an area fills when zoomed to, so that what is around it shows too. */
 const AREA_FILL = 0.85;
 
@@ -69,11 +73,11 @@ export function fitWhole(image: Size, frame: Size): Viewport {
   return confine({ x: 0, y: 0, scale: scalesToFit(image, frame).whole }, image, frame);
 }
 
-/** Like `fitWhole`, but a very tall image fills the width and starts at its top. */
+/** Like `fitWhole`, but a tall image fills the width and starts at its top. */
 export function fitToRead(image: Size, frame: Size): Viewport {
   const { toWidth, whole } = scalesToFit(image, frame);
   const readable = Math.min(toWidth, 1);
-  if (whole >= readable * TALL_RATIO) return fitWhole(image, frame);
+  if (whole >= Math.min(readable * TALL_RATIO, READABLE_SCALE)) return fitWhole(image, frame);
   return confine({ x: 0, y: MARGIN, scale: readable }, image, frame);
 }
 
@@ -98,15 +102,8 @@ function centreOn(area: Area, scale: number, frame: Size): Viewport {
 }
 
 export function fitArea(area: Area, frame: Size): Viewport {
-  return centreOn(area, scalesToFit(area, frame).whole * AREA_FILL, frame);
-}
-
-/** Centres the viewport on an area. Null if the middle of the area is in the frame already. */
-export function bringIntoView(area: Area, now: Viewport, frame: Size): Viewport | null {
-  const centred = centreOn(area, now.scale, frame);
-  const isIn =
-    Math.abs(centred.x - now.x) < frame.width / 2 && Math.abs(centred.y - now.y) < frame.height / 2;
-  return isIn ? null : centred;
+  const scale = Math.min(scalesToFit(area, frame).whole * AREA_FILL, LARGEST_AREA_SCALE);
+  return centreOn(area, scale, frame);
 }
 
 /**

@@ -65,8 +65,8 @@ export const strings = defineStrings({
       `已起草 ${formatCount(drafted)} 条标注。${left > 0 ? `${formatCount(left)} 个样本仍未标注。` : ""}`,
     reviewDrafts: "审核草稿",
     offerDrafts: (count) =>
-      `${formatCount(count)} 张图片还没有标注，可由内置识别器或某个运行起草。`,
+      `${formatCount(count)} 张图片还没有标注，可由内置识别器或某个模型起草。`,
     offerReading: (count) =>
-      `${formatCount(count)} 张图片尚未识别。识别后每个词都能在图片上定位，没有运行也能发现错误标注。`,
+      `${formatCount(count)} 张图片尚未识别。识别后每个词都能在图片上定位，没有模型也能发现错误标注。`,
   },
 });

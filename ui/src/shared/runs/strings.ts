@@ -9,7 +9,7 @@ export const strings = defineStrings({
     judged: (name: string) => `The built-in judge has marked ${name}`,
   },
   zh: {
-    addRun: "添加运行",
+    addRun: "添加模型",
     judgeByRules: "用内置评审打分",
     judgeByRulesHint: "根据预测与标注的差异给出评分和错误标签，无需服务器。",
     judged: (name) => `内置评审已为 ${name} 打分`,

@@ -7,8 +7,9 @@ import { higherIsBetter } from "./format";
  * score.
  */
 export function ScoreChange({ change, metric }: { change: number; metric: TextMetric | null }) {
-  const shown =
-    metric === "exact" ? formatChange(100 * change, 1) : formatChange(change, metric ? 4 : 2);
+  const [size, digits] = metric === "exact" ? [100 * change, 1] : [change, metric ? 4 : 2];
+  // A small change gets more digits, so that one correction in a large set still shows.
+  const shown = formatChange(size, digits) ?? formatChange(size, digits + 2);
   if (!shown) return <span className="muted">–</span>;
   return <span className={change > 0 === higherIsBetter(metric) ? "good" : "bad"}>{shown}</span>;
 }

@@ -1,7 +1,7 @@
 // How scores are written, and which way is better.
 
-import type { Board, Estimate, TextMetric } from "../../api";
-import { judgeName } from "../../i18n";
+import type { Board, Estimate, RunScore, TextMetric } from "../../api";
+import { judgeName, promptGroupName } from "../../i18n";
 
 export const formatPercent = (percent: number) => `${percent.toFixed(1)}%`;
 
@@ -37,5 +37,11 @@ export const scaleOf = (metric: TextMetric | null): Scale => ({
 /** A board's title: its prompt group, and its judge or metric. */
 export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
   const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase();
-  return [board.prompt_group, basis].filter(Boolean).join(" · ");
+  return [promptGroupName(board.prompt_group), basis].filter(Boolean).join(" · ");
 }
+
+/** Whether a board has anything to score its runs against. A set with no labels has not. */
+export const hasScores = ({ runs }: Board) => runs.some((run) => run.coverage.expected > 0);
+
+/** How far a run's score has moved since the import, as exactly as that is known. */
+export const changeOf = (run: RunScore) => run.fine_change ?? run.change ?? 0;

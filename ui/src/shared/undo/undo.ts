@@ -19,8 +19,9 @@ type Direction = "undo" | "redo";
 export function announce(direction: Direction, { what, samples, kind }: Reversal): void {
   const text = currentText(strings);
   const only = kind === "edit" && samples.length === 1 ? samples[0] : undefined;
-  const { screen, reviewView, reviewQuery, reviewSample } = useNavigation.getState();
-  const inView = screen === "review" && (reviewView === "doubts" || reviewSample === only);
+  const { screen, reviewQuery, reviewSample } = useNavigation.getState();
+  const inView =
+    screen === "doubts" || (["review", "sheet"].includes(screen) && reviewSample === only);
   const show =
     only && !inView ? { label: text.show, run: () => openReview(reviewQuery, only) } : undefined;
   const redo = { label: text.redo.title, run: () => stepHistory("redo") };

@@ -14,6 +14,9 @@ operations! { caller, job:
     #[kind = Read(Plain), host = [Files]]
     reader_status(() => ()) -> ReaderStatus { caller.reader_status().await }
 
+    #[kind = Read(Plain), host = []]
+    unread_samples(() => ()) -> Vec<String> { caller.workspace()?.unread_samples().await }
+
     /// Fetches the reader's models from their makers, unless they are here.
     #[kind = Job, host = [Files]]
     fetch_models(() => ()) -> FetchedModels { caller.fetch_models(&job).await }

@@ -3,7 +3,8 @@
 use errata_core::Filter;
 use errata_core::places::PlacesView;
 use errata_core::review::{
-    Attribute, Bookmark, FirstPage, Listed, Overview, Query, QueueEvent, QueuePage, Row, SampleView,
+    Attribute, Bookmark, DayOfWork, FirstPage, Listed, Overview, Query, QueueEvent, QueuePage, Row, SampleView,
+    WorkRequest,
 };
 use errata_metrics::diff::Piece;
 
@@ -18,7 +19,7 @@ requests! {
     QueueEventRequest { queue: u32, sample: String, sighting: QueueEvent }
     RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
     PlacesRequest { id: String, region: Option<String>, typed: Option<String> }
-    TextsRequest { left: String, rights: Vec<String> }
+    TextsRequest { left: String, rights: Vec<String>, #[ts(optional)] by_word: Option<bool> }
 }
 
 operations! { caller, job:
@@ -27,6 +28,15 @@ operations! { caller, job:
 
     #[kind = Read(Cancellable), host = []]
     attributes(() => ()) -> Vec<Attribute> { caller.session.open_workspace()?.attributes(&job).await }
+
+    /// The request is how many minutes the person's clock is ahead of UTC.
+    #[kind = Read(Cancellable), host = []]
+    days_of_work(minutes => i32) -> Vec<DayOfWork> { caller.workspace()?.days_of_work(minutes, &job).await }
+
+    #[kind = Read(Cancellable), host = []]
+    samples_worked_on(request => WorkRequest) -> Vec<String> {
+        caller.workspace()?.samples_worked_on(&request, &job).await
+    }
 
     #[kind = Read(Plain), host = []]
     parse_filter(written => String) -> Filter { written.parse::<Filter>() }
@@ -88,12 +98,17 @@ operations! { caller, job:
     /// The diff of `left` against each of `rights`.
     #[kind = Read(Pure), host = []]
     diffs(texts => TextsRequest) -> Vec<Vec<Piece>> {
-        caller.interactive()?.text_diffs(&texts.left, &texts.rights).await
+        caller.interactive()?.text_diffs(&texts.left, &texts.rights, texts.by_word == Some(true)).await
     }
 
-    /// Where this caller left off reviewing.
+    /// Where this caller left off reviewing. The first answer is the sample that was asked for at launch, if one was.
     #[kind = Read(Plain), host = []]
-    bookmark(() => ()) -> Option<Bookmark> { caller.interactive()?.bookmark(caller.guest_name()).await }
+    bookmark(() => ()) -> Option<Bookmark> {
+        match caller.session.take_launch_sample() {
+            Some(sample) => Ok(Some(Bookmark { query: Query::default(), sample: Some(sample) })),
+            None => caller.interactive()?.bookmark(caller.guest_name()).await,
+        }
+    }
 
     #[kind = Write, host = []]
     set_bookmark(bookmark => Bookmark) -> () { caller.interactive()?.set_bookmark(caller.guest_name(), &bookmark).await }

@@ -124,3 +124,18 @@ async fn a_ticket_abandons_only_its_callers_read() {
     assert_eq!(owners_read.await.unwrap_err().code, ErrorCode::Cancelled);
     assert!(bobs_read.await.is_ok());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_sample_of_the_launch_comes_before_the_bookmark_once() {
+    let DemoSession { owner, folder: _folder, .. } = DemoSession::open().await;
+    set_bookmark(&owner, "s002").await;
+    assert_eq!(owner.session.start_on("nothing").await.unwrap_err().code, ErrorCode::NotFound);
+    owner.session.start_on("s007").await.unwrap();
+    assert_eq!([bookmark(&owner).await, bookmark(&owner).await], ["s007", "s002"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_what_the_session_wrote_can_be_opened() {
+    let demo = DemoSession::open().await;
+    assert_eq!(error_code(&demo.owner, "open_output", json!(demo.folder.path())).await, ErrorCode::BadInput);
+}

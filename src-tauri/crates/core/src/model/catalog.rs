@@ -44,7 +44,7 @@ impl Run {
     pub fn checked_name(name: &str) -> Result<&str> {
         let name = name.trim();
         if name.is_empty() || name.chars().any(char::is_control) {
-            return Err(input_error!("a run needs a name, on one line.", "运行需要一个单行的名字。"));
+            return Err(input_error!("a run needs a name, on one line.", "模型需要一个单行的名字。"));
         }
         Ok(name)
     }
@@ -153,7 +153,7 @@ impl Catalog {
         if self.has_removed(id) && self.is_run_id_taken(id) {
             return Err(input_error!(
                 "the run `{name}` was removed, so the job has stopped.",
-                "运行 `{name}` 已被移除，因此任务已停止。"
+                "模型 `{name}` 已被移除，因此任务已停止。"
             ));
         }
         Ok(())
@@ -188,7 +188,7 @@ impl Catalog {
         match &self.duplicate_name {
             Some(name) => Err(input_error!(
                 "two runs would be called `{name}`. Rename the other one first.",
-                "这会让两个运行都叫 `{name}`，请先重命名另一个。"
+                "这会让两个模型都叫 `{name}`，请先重命名另一个。"
             )),
             None => Ok(()),
         }
@@ -216,13 +216,13 @@ impl Catalog {
         if self.runs.is_empty() {
             return input_error!(
                 "there is no run `{name}`. Add a run first.",
-                "没有名为 `{name}` 的运行，请先添加运行。"
+                "没有名为 `{name}` 的模型，请先添加模型。"
             );
         }
         let known = self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>().join(", ");
         input_error!(
             "there is no run `{name}`. The runs are: {known}.",
-            "没有名为 `{name}` 的运行。现有运行：{known}。"
+            "没有名为 `{name}` 的模型。现有模型：{known}。"
         )
     }
 }

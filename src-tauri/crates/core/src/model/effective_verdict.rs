@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use errata_metrics::canonical::{composed, is_composed};
 use errata_metrics::distance::{Chars, Distance};
 use errata_metrics::grading::{Grade, Lengths};
+use errata_metrics::prediction_fault::{PredictionFault, prediction_fault};
 
 use super::{Basis, Catalog, Marks, RULES_MODEL, Run, RunOutput, Sample, Verdict};
 use crate::base::hash::sha256;
@@ -130,6 +131,11 @@ impl<'a> ComparedPrediction<'a> {
             return self.composed_distance();
         }
         Some(Distance::in_chars(&comparison.fold(self.label?), &comparison.fold(self.prediction?)))
+    }
+
+    /// How the prediction fails as a whole, if it does.
+    pub fn fault(&self) -> Option<PredictionFault> {
+        prediction_fault(self.label, self.prediction?, self.composed_distance().map(Distance::ned))
     }
 
     /// The NED to show and sort by. The comparison rules apply only to a run without a judge.

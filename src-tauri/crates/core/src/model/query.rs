@@ -26,7 +26,7 @@ pub enum Queue {
     Audit,
 }
 
-/// The order of a list. `score` and `ned` are those of the filter's run, or else the mean over the runs shown.
+/// The order of a list. A figure is that of the filter's run, or else the mean over the runs shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SortBy {
@@ -39,6 +39,10 @@ pub enum SortBy {
     Status,
     Score,
     Ned,
+    TextEdit,
+    TableTeds,
+    FormulaCdm,
+    ReadOrderEdit,
 }
 
 /// A request for a list of samples.

@@ -1,6 +1,7 @@
 //! One run's result on one sample, as people are shown it.
 
 use errata_metrics::grading::Severity;
+use errata_metrics::prediction_fault::PredictionFault;
 use errata_metrics::tally::from_fixed;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -16,6 +17,7 @@ use crate::base::message::{Localised, localised};
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct RunResult {
     pub prediction: Option<String>,
+    pub fault: Option<PredictionFault>,
     /// The parameters of the request, if Errata called the model itself.
     pub request_parameters: Option<serde_json::Map<String, serde_json::Value>>,
     /// What two-stage parsing skipped.
@@ -84,6 +86,7 @@ pub(crate) fn run_result(scheme: &Scheme, compared: &ComparedPrediction) -> RunR
     let prediction = output.prediction.as_ref();
     RunResult {
         prediction: compared.prediction.map(str::to_owned),
+        fault: compared.fault(),
         request_parameters: prediction
             .and_then(|prediction| prediction.fields.to_map().get("request_parameters")?.as_object().cloned()),
         warnings: prediction.map(|prediction| prediction.warnings()).unwrap_or_default(),

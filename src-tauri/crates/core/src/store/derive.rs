@@ -29,14 +29,19 @@ pub(super) struct ResultRow {
     pub score: Option<f64>,
     pub flags: i64,
     pub tags: Vec<String>,
+    /// Under a scheme for documents: the text's edit distance, TEDS, CDM and the reading order's edit distance.
+    pub page_parts: [Option<f64>; 4],
 }
 
 impl ResultRow {
-    /// Uses the page's own figures as the score and NED. A run with no judge is listed and sorted by those.
-    fn use_page_figures(&mut self, groups: &Groups) {
+    /// Adds the page's own figures. For a run with no judge they are the score and NED too.
+    fn add_page_figures(&mut self, groups: &Groups, has_judge: bool) {
         let figures = groups.get("").map(|page| page.figures()).unwrap_or_default();
-        self.score = figures.score;
-        self.ned = figures.text_edit.or(figures.table_edit).or(figures.formula_edit);
+        self.page_parts = [figures.text_edit, figures.table_teds, figures.formula_cdm, figures.read_order_edit];
+        if !has_judge {
+            self.score = figures.score;
+            self.ned = figures.text_edit.or(figures.table_edit).or(figures.formula_edit);
+        }
     }
 }
 
@@ -128,9 +133,7 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
         let mut row = result_row(&compared, "", &official);
         if let Some(baseline) = &baseline {
             let groups = ScoredPage::of(sample, compared.output.prediction.as_ref()).groups(sample);
-            if run.primary.is_none() {
-                row.use_page_figures(&groups);
-            }
+            row.add_page_figures(&groups, run.primary.is_some());
             totals.pages.insert(run.id.clone(), page_difference(groups, baseline, compared.prediction.is_some()));
         }
         let region_tags = compared.output.region_tags.iter().filter(|(id, _)| sample.region(id).is_ok());
@@ -273,6 +276,7 @@ fn result_row(compared: &ComparedPrediction, judge: &str, effective: &EffectiveV
         (Flag::Inexact, compared.folded_distance().is_none_or(|distance| distance.char_edits > 0)),
         (Flag::Flagged, effective.verdict.as_ref().is_some_and(|verdict| verdict.needs_review)),
     ];
+    let holding = conditions.into_iter().filter_map(|(flag, holds)| holds.then_some(flag));
     let missing = if grade.is_none() && compared.run.primary.is_some() { missing_flags() } else { 0 };
     ResultRow {
         run: compared.run.id.clone(),
@@ -280,7 +284,8 @@ fn result_row(compared: &ComparedPrediction, judge: &str, effective: &EffectiveV
         prediction: compared.output.prediction_edit,
         ned: compared.shown_ned(effective),
         score: grade.map(|grade| from_fixed(grade.score)),
-        flags: missing | flag_bits(conditions.into_iter().filter_map(|(flag, holds)| holds.then_some(flag))),
+        flags: missing | flag_bits(holding.chain(compared.fault().map(Flag::from))),
         tags: effective.tags.clone(),
+        page_parts: [None; 4],
     }
 }

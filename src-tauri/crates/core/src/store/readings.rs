@@ -88,6 +88,13 @@ pub(crate) async fn count_read(db: &mut Snapshot) -> Result<(usize, usize)> {
     Ok((images as usize, read as usize))
 }
 
+/// The samples that `count_read` counts as not read, in import order.
+pub(crate) async fn unread_samples(db: &mut Snapshot) -> Result<Vec<String>> {
+    let sql = "SELECT id FROM sample WHERE sha256 NOT NULL AND status <> 'rejected'
+               AND NOT EXISTS (SELECT 1 FROM reading WHERE reading.sha256 = sample.sha256) ORDER BY position";
+    Ok(sqlx::query_scalar(sql).fetch_all(db.connection()).await?)
+}
+
 /// Stores a reading, and makes it the one that is used for its image.
 pub(crate) async fn store_reading(db: &mut WriteTransaction, row: &ReadingRow) -> Result<()> {
     let sql = "INSERT OR REPLACE INTO reading VALUES ((SELECT coalesce(max(revision), 0) + 1 FROM reading), ?, ?, ?)";

@@ -193,6 +193,9 @@ impl DerivedRows {
         let results = inserts.add(db, "INSERT INTO result ", self.results, |mut row, (position, result)| {
             row.push_bind(position).push_bind(result.run).push_bind(result.judge).push_bind(result.prediction);
             row.push_bind(result.ned).push_bind(result.score).push_bind(result.flags).push_bind(to_json(&result.tags));
+            for figure in result.page_parts {
+                row.push_bind(figure);
+            }
         });
         results.await?;
         inserts.finish(db).await

@@ -104,6 +104,23 @@ pub struct PageScore {
     pub orders: [Vec<f64>; 2],
 }
 
+impl PageScore {
+    /// How many points out of 100 each match took from the page's score, which is the mean of its text, TEDS and CDM.
+    pub fn points_lost(&self) -> Vec<f64> {
+        let PageFigures { text_edit, table_teds, formula_cdm, .. } = self.figures;
+        let parts = [text_edit, table_teds, formula_cdm].iter().flatten().count().max(1);
+        let of_kind = |kind| self.matches.iter().filter(move |found| found.kind == kind);
+        let text_length: f64 = of_kind(MatchKind::Text).map(|found| f64::from(found.length)).sum();
+        let [tables, formulas] = [MatchKind::Table, MatchKind::Formula].map(|kind| of_kind(kind).count() as f64);
+        let of_its_part = |found: &Match| match found.kind {
+            MatchKind::Text => f64::from(found.edits) / text_length.max(1.0),
+            MatchKind::Table => (1.0 - found.teds.unwrap_or(1.0)) / tables,
+            MatchKind::Formula => (1.0 - found.cdm.unwrap_or(1.0)) / formulas,
+        };
+        self.matches.iter().map(|found| 100.0 * of_its_part(found) / parts as f64).collect()
+    }
+}
+
 /// Matches a prediction with the ground truth, and scores each match.
 pub(crate) fn score_page(truth: &Truth, markdown: &str) -> PageScore {
     let matching = Matching::new(truth, markdown);

@@ -2,9 +2,9 @@
 
 use super::Trust;
 use super::aligned_run::AlignedRun;
-use super::counts::Counts;
 use super::text::Text;
 use crate::comparison::Comparison;
+use crate::prediction_fault::ends_in_a_loop;
 
 /// A prediction that is neither empty nor a runaway.
 pub struct UsablePrediction<'a> {
@@ -26,7 +26,7 @@ pub fn usable_predictions<'a>(
 
     // Tables and dumps repeat themselves too, so a loop must also be longer than what does not loop.
     let shortest = if label_length > 0 { label_length } else { lengths.first().copied().unwrap_or(0) };
-    let may_loop = |text: &str| text.len() > 3 * shortest + 200 && ends_in_a_loop(text);
+    let may_loop = |text: &str| text.len() > 3 * shortest + 200 && ends_in_a_loop(text.as_bytes());
     let usual = texts.iter().filter(|(_, text)| !may_loop(text)).map(|(_, text)| text.len()).fold(shortest, usize::max);
     let median = lengths.get(lengths.len().saturating_sub(1) / 2).map_or(0, |&length| length);
     let typical = if lengths.len() == 1 && label_length > 0 { label_length } else { median.max(label_length) };
@@ -34,12 +34,6 @@ pub fn usable_predictions<'a>(
     texts.retain(|(_, text)| !(is_far_too_long(text) || text.len() > 2 * usual && may_loop(text)));
 
     texts.into_iter().map(|(run, text)| UsablePrediction { run, text: Text::new(text, comparison) }).collect()
-}
-
-fn ends_in_a_loop(text: &str) -> bool {
-    let tail = &text.as_bytes()[text.len().saturating_sub(8192)..];
-    let ngrams: Counts<&[u8]> = tail.windows(8).collect();
-    ngrams.iter().count() * 3 < tail.len()
 }
 
 /// A base text, with each usable prediction aligned to it.

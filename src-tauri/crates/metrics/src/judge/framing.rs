@@ -89,6 +89,17 @@ pub struct Framing {
     pub refused: bool,
 }
 
+/// Whether a prediction declines to transcribe. An empty `label` stands for one that is not known.
+pub(crate) fn is_refusal(label: &str, prediction: &str) -> bool {
+    if prediction.trim().is_empty() || prediction.chars().count() > LONGEST_REFUSAL {
+        return false;
+    }
+    let folded = fold(prediction);
+    // Nothing is left of a refusal once it has been stripped.
+    REFUSALS.iter().any(|cue| contains_cue(&folded, cue))
+        && strip(label, &VisibleChars::of(label), prediction).1.is_empty()
+}
+
 /// Returns the framing that was found, and the prediction without it. Nothing that the label also has counts as
 /// framing.
 pub fn strip(label: &str, label_chars: &VisibleChars, prediction: &str) -> (Framing, String) {

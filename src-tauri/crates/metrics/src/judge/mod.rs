@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use self::caps::Cap;
 use self::content::Content;
 use self::framing::Framing;
+pub(crate) use self::framing::is_refusal;
 use self::layout::Layout;
 use self::visible::VisibleChars;
 

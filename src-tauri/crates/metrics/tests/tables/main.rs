@@ -3,6 +3,7 @@
 mod differences;
 mod editing;
 mod outlines;
+mod pasting;
 mod scoring;
 
 use rand::{Rng, SeedableRng};

@@ -7,7 +7,7 @@ export const strings = defineStrings({
     revised: "Revised labels",
     path: "File or folder",
     pathHint:
-      "A v5 folder, a folder of .txt files named after the images, or JSONL with sample and label on each line.",
+      "A benchmark folder, a folder of .txt files named after the images, or JSONL with sample and label on each line.",
     source: "Where they come from",
     sourceDefault: "The file's name",
     takeIn: "Take in proposals",
@@ -25,7 +25,8 @@ export const strings = defineStrings({
     intro: "导入来自同事、供应商或新版本的修订标注。每条建议都与当前标注并存，直到你采纳或拒绝。",
     revised: "修订后的标注",
     path: "文件或文件夹",
-    pathHint: "v5 文件夹、以图片命名的 .txt 文件所在的文件夹，或每行含 sample 和 label 的 JSONL。",
+    pathHint:
+      "评测集文件夹、以图片命名的 .txt 文件所在的文件夹，或每行含 sample 和 label 的 JSONL。",
     source: "来源名称",
     sourceDefault: "默认为文件名",
     takeIn: "导入修订建议",

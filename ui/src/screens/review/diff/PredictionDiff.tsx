@@ -10,6 +10,7 @@ import { useDiff } from "../../../shared/diff/useDiff";
 import { useDraft } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { pointAtHunk, pointingOf } from "../../../shared/places/pointing";
+import { useProse } from "../../../state";
 import {
   cursorIndex,
   moveHunkCursor,
@@ -40,7 +41,9 @@ export function PredictionDiff(props: PredictionDiffProps) {
   return pieces ? (
     <Differences {...props} pieces={pieces} />
   ) : (
-    <div className="diff-bar">{props.heading}</div>
+    <div className="diff-bar" aria-busy>
+      {props.heading}
+    </div>
   );
 }
 
@@ -55,6 +58,7 @@ function Differences({
   pieces,
 }: PredictionDiffProps & { pieces: Piece[] }) {
   const text = useText(strings);
+  const [isProse] = useProse();
   const element = useRef<HTMLDivElement>(null);
   const hunks = useMemo(() => hunksOf(pieces), [pieces]);
   const cursor = useHunkCursor((state) => state.cursor);
@@ -114,12 +118,12 @@ function Differences({
         <CommandButton
           command="previousHunk"
           icon={ChevronLeft}
-          onClick={() => moveHunkCursor(id, run, -1)}
+          onClick={() => moveHunkCursor(id, run, -1, isProse)}
         />
         <CommandButton
           command="nextHunk"
           icon={ChevronRight}
-          onClick={() => moveHunkCursor(id, run, 1)}
+          onClick={() => moveHunkCursor(id, run, 1, isProse)}
         />
         <span className="muted truncate">
           {chosen
@@ -133,7 +137,11 @@ function Differences({
         <CommandButton command="takeHunk" onClick={() => take(current.piece)}>
           {text.take}
         </CommandButton>
-        <CommandButton command="takeAll" onClick={() => takePrediction(id, run)}>
+        <CommandButton
+          command="takeAll"
+          className="diff-take-all"
+          onClick={() => takePrediction(id, run)}
+        >
           {text.takeAll}
         </CommandButton>
       </div>

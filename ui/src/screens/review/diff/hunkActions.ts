@@ -50,13 +50,13 @@ export function chooseHunk(
 }
 
 /** The differences from the text that is in the editor now, which the screen may not show yet. */
-async function differences(sample: string, run: string) {
+async function differences(sample: string, run: string, byWord: boolean) {
   const { view, draft } = await readLabel(sample);
   const prediction = view.runs[run]?.prediction ?? null;
   if (prediction === null) return null;
   const label = draft.state.text ?? "";
   const [pieces = []] = await queryClient.fetchQuery(
-    operationOptions("diffs", diffRequest(label, prediction)),
+    operationOptions("diffs", diffRequest(label, prediction, byWord)),
   );
   const hunks = hunksOf(pieces);
   const index = Math.min(
@@ -73,18 +73,18 @@ async function rewrite(sample: string, label: string, next: string) {
 const take = (sample: string, label: string, { from, to, right }: Hunk) =>
   rewrite(sample, label, splice(label, from, to, right));
 
-export function moveHunkCursor(sample: string, run: string, step: number): void {
+export function moveHunkCursor(sample: string, run: string, step: number, byWord: boolean): void {
   enqueueEdit(sample, async () => {
-    const found = await differences(sample, run);
+    const found = await differences(sample, run, byWord);
     if (!found) return;
     const { prediction, label, hunks, index } = found;
     chooseHunk(sample, prediction, label, hunks, (index + step + hunks.length) % hunks.length);
   });
 }
 
-export function takeChosenHunk(sample: string, run: string): void {
+export function takeChosenHunk(sample: string, run: string, byWord: boolean): void {
   enqueueEdit(sample, async () => {
-    const found = await differences(sample, run);
+    const found = await differences(sample, run, byWord);
     const hunk = found?.hunks[found.index];
     if (found && hunk) await take(sample, found.label, hunk);
   });
@@ -97,7 +97,7 @@ export function takeShownHunk(sample: string, pieces: readonly Piece[], hunk: Hu
 
 export function takePrediction(sample: string, run: string): void {
   enqueueEdit(sample, async () => {
-    const found = await differences(sample, run);
+    const found = await differences(sample, run, false);
     if (found) await rewrite(sample, found.label, wholeRight(found.pieces));
   });
 }

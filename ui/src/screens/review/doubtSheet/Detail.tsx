@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import type { ComponentProps } from "react";
-import { Button, Kbd } from "../../../components";
+import { Button, CutInTheMiddle, Kbd } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
 import { Reason } from "../../../shared/editor/Reason";
 import { ChangeView } from "../doubts/ChangeView";
@@ -77,9 +77,9 @@ export function Detail({ row }: { row: Row }) {
         <DoubtCrop doubt={doubt} size={CROP} />
       )}
       <div className="doubt-detail-text" data-group={isGroup || undefined} tabIndex={0}>
-        <h3 className="truncate" title={doubt.sample}>
-          {doubt.sample}
-        </h3>
+        <h2 className="truncate" title={doubt.sample}>
+          <CutInTheMiddle text={doubt.sample} />
+        </h2>
         <ChangeView key={idOf(doubt)} change={doubt} whole />
         <p>
           <Reason>{localised(doubt.reason)}</Reason>

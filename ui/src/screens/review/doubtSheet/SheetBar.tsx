@@ -6,7 +6,6 @@ import { Button, IconButton } from "../../../components";
 import { formatCount, useText } from "../../../i18n";
 import { FilterBar } from "../../../shared/filter";
 import { requery } from "../../../shared/queue/openQueue";
-import { ViewSwitch } from "../ViewSwitch";
 import { adopt } from "./answers";
 import { CharactersDialog } from "./CharactersDialog";
 import { ACTIONS } from "./keys";
@@ -63,7 +62,6 @@ export function SheetBar({ query }: { query: Query }) {
   ]);
   return (
     <header className="sheet-bar">
-      <ViewSwitch />
       <FilterBar filter={filter} onChange={(changed) => requery({ ...query, filter: changed })} />
       {summary && <Figures summary={summary} unexamined={unexamined} />}
       <IconButton icon={CaseSensitive} label={text.characters} keys="c" onClick={run} />

@@ -5,7 +5,7 @@ import type { Convention, DoubtAnswer, DoubtState, ListedDoubt } from "../../../
 import { currentText } from "../../../i18n";
 import { saveDraftsOf } from "../../../shared/editor";
 import { stepHistory } from "../../../shared/undo/undo";
-import { setReviewSample, showReviewView, toast, toastError } from "../../../state";
+import { setReviewSample, showScreen, toast, toastError } from "../../../state";
 import { wantDoubt } from "../doubts/wantedDoubt";
 import { selectRegion } from "../page/state";
 import { idOf, isOpen, openDoubts, stateOf } from "./rows";
@@ -113,5 +113,5 @@ export function openSample(): void {
   wantDoubt(doubt.sample, doubt.key);
   if (doubt.region) selectRegion(doubt.sample, doubt.region);
   setReviewSample(doubt.sample);
-  showReviewView("sample");
+  showScreen("review");
 }

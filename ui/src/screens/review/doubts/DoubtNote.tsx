@@ -8,8 +8,6 @@ import { KEYS } from "../../../shared/keymap/keys";
 import { strings } from "./strings";
 import type { LabelDoubts } from "./useLabelDoubts";
 
-/** Further from the current doubt than this, doubts are marked but have no row. */
-const NEARBY = 25;
 const SHORT = 24;
 const BLANKS = { space: / /g, tab: /\t/g, lineEnd: /\n/g };
 
@@ -58,14 +56,11 @@ interface DoubtNoteProps {
 function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
   const text = useText(strings);
   const reason = useLocalised()(doubt.reason);
-  const current = at === doubts.index;
   const voted = doubt.runs.length > 0;
   // The votes alone explain a doubt that only the runs raised.
   const needsReason =
     !voted || doubt.seen || !["text", "indentation", "cut_short"].includes(doubt.kind);
   const isLong = doubt.alternative.length > SHORT || doubt.alternative.trim().includes("\n");
-  // A long alternative is cut to one line, and must be opened before it can be accepted.
-  const folded = isLong && !current;
   const action = (name: "accept" | "dismiss") => (
     <button
       type="button"
@@ -79,14 +74,13 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
     </button>
   );
   return (
-    <div className="doubt-note" aria-current={current || undefined}>
+    <div className="doubt-note" aria-current>
       <div
-        className={classes("doubt-card", isLong && "doubt-long", folded && "doubt-folded")}
+        className={classes("doubt-card", isLong && "doubt-long")}
         role="note"
         aria-label={reason}
         // Keep the focus where it is, so that the keys keep their meaning.
         onMouseDown={(event) => event.preventDefault()}
-        onClickCapture={() => doubts.moveTo(at)}
       >
         <Alternative doubt={doubt} />
         <span className="doubt-actions">
@@ -96,10 +90,10 @@ function DoubtNote({ doubt, at, doubts }: DoubtNoteProps) {
             </span>
           )}
           {!doubt.strong && <Badge title={text.weakBecause}>{text.weak}</Badge>}
-          {!folded && action("accept")}
-          {!folded && action("dismiss")}
+          {action("accept")}
+          {action("dismiss")}
         </span>
-        {current && needsReason && (
+        {needsReason && (
           <span className="doubt-reason">
             <Reason>{reason}</Reason>
           </span>
@@ -124,10 +118,8 @@ export function notesOf(doubts: LabelDoubts): Notes | undefined {
       to,
       current: at === index,
       above: from === to && alternative.endsWith("\n") && (from === 0 || label[from - 1] === "\n"),
-      content: Math.abs(at - index) <= NEARBY && (
-        <DoubtNote doubt={doubt} at={at} doubts={doubts} />
-      ),
+      content: at === index && <DoubtNote doubt={doubt} at={at} doubts={doubts} />,
     };
   });
-  return { label, items, leadCaret };
+  return { label, items, leadCaret, onChoose: doubts.moveTo };
 }

@@ -38,7 +38,7 @@ export const strings = defineStrings({
       tab: (count) => `${count} 个制表符`,
       lineEnd: (count) => `${count} 个换行`,
     },
-    readBy: (runs) => `如此识别的运行：${runs.join("、")}`,
+    readBy: (runs) => `如此识别的模型：${runs.join("、")}`,
     weak: "证据弱",
     weakBecause: "证据不足，但已是此标注最可疑之处。",
     outdated: "显示此疑点后标注已有改动，因此未采纳。",

@@ -10,6 +10,7 @@ import { NoRuns } from "../runs/NoRuns";
 import type { RunView } from "../runs/useRunView";
 import { strings as sampleStrings } from "../sample/strings";
 import { TextImage } from "../sample/TextImage";
+import { BesideGrid } from "./BesideGrid";
 import { PageCanvas } from "./canvas/PageCanvas";
 import { ContentEditor } from "./content";
 import { DoubtBanner } from "./DoubtBanner";
@@ -25,7 +26,7 @@ import { TagPicker } from "./results/Tags";
 import { setPageFocus, usePage, type Page } from "./state";
 import { usePageDoubts } from "./usePageDoubts";
 
-/** The editor's part of the height, until the user drags the divider. */
+/** The editor's part of the height, or for a table of the width, until the user drags the divider. */
 const EDITOR_PERCENTS = { text: 28, formula: 36, table: 52 };
 
 function ContentPane({ page, active }: { page: Page; active: boolean }) {
@@ -123,8 +124,25 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
     <Matches page={page} block={block} runs={runs} view={view} />
   );
 
+  // A table takes the whole width: the page, zoomed to it, and then its grid and the runs' tables.
+  const isTable = contentKind === "table";
+  const besideEditor = isTable ? (
+    (region !== undefined || matches) && <BesideGrid runs={matches} drawn={region && compare} />
+  ) : region && compare ? (
+    <Split name="compare" vertical firstPercent={45} minSizes={[30, 60]}>
+      {compare}
+      {matches}
+    </Split>
+  ) : (
+    matches
+  );
+
   return (
-    <Split name="document" firstPercent={47} minSizes={[250, 300]}>
+    <Split
+      name={isTable ? "table" : "document"}
+      firstPercent={isTable ? 33 : 50}
+      minSizes={[250, 300]}
+    >
       {sample.kind === "page" ? (
         <Split name="regions" vertical firstPercent={76} minSizes={[200, 54]}>
           <PageCanvas
@@ -152,20 +170,13 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
         ) : (
           <Split
             key={contentKind}
-            name={`content-${contentKind}`}
-            vertical
+            name={isTable ? "grid" : `content-${contentKind}`}
+            vertical={!isTable}
             firstPercent={EDITOR_PERCENTS[contentKind ?? "text"]}
             minSizes={[90, 100]}
           >
             <ContentPane page={page} active={active} />
-            {region && compare ? (
-              <Split name="compare" vertical firstPercent={45} minSizes={[30, 60]}>
-                {compare}
-                {matches}
-              </Split>
-            ) : (
-              matches
-            )}
+            {besideEditor}
           </Split>
         )}
         {run !== undefined && <TagPicker page={page} run={run} result={result} />}

@@ -1,7 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { memo, useEffect, useRef } from "react";
 import type { Queue, QueueEntry } from "../../../api";
-import { classes, StatusMark } from "../../../components";
+import { classes, CutInTheMiddle, StatusMark } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
 import { Reason } from "../../../shared/editor/Reason";
 import { goTo } from "../../../shared/queue/openQueue";
@@ -48,7 +48,7 @@ const Entry = memo(function Entry({
       onClick={() => goTo(position)}
     >
       <StatusMark status={entry.status} iconOnly />
-      <span className="truncate">{entry.id}</span>
+      <CutInTheMiddle text={entry.id} />
       {box.height > ONE_LINE && (
         <span className="queue-reason">
           <Reason>{reason ?? ""}</Reason>

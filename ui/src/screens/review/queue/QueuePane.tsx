@@ -1,14 +1,13 @@
 import { RefreshCw } from "lucide-react";
 import { memo, useState } from "react";
-import type { Query, Queue } from "../../../api";
-import { Select } from "../../../components";
+import type { Query } from "../../../api";
 import { useText } from "../../../i18n";
 import { FilterBar } from "../../../shared/filter";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { goTo, goToNextUndone, isRanked, requery, step } from "../../../shared/queue/openQueue";
-import { openAudit, openReview, toast, toastError } from "../../../state";
-import { ViewSwitch } from "../ViewSwitch";
+import { QueueSelect } from "../../../shared/queue/QueueSelect";
+import { toast, toastError } from "../../../state";
 import { QueueList } from "./QueueList";
 import { SpotEstimate } from "./SpotEstimate";
 import { strings } from "./strings";
@@ -21,26 +20,9 @@ interface ControlsProps {
 }
 
 const QueueControls = memo(function QueueControls({ query, picking, setPicking }: ControlsProps) {
-  const text = useText(strings);
   return (
     <div className="queue-controls">
-      <ViewSwitch />
-      <Select
-        label={text.queue}
-        value={query.queue ?? "all"}
-        options={Object.entries(text.queues).map(([value, label]) => ({
-          value: value as Queue,
-          label,
-        }))}
-        // This screen shows the judge's marks, and an audit has to be blind.
-        onChange={(picked) =>
-          picked === "audit"
-            ? openAudit("marking")
-            : openReview({ filter: query.filter, queue: picked })
-        }
-        open={picking}
-        onOpenChange={setPicking}
-      />
+      <QueueSelect query={query} open={picking} onOpenChange={setPicking} />
       <FilterBar
         compact
         filter={query.filter ?? {}}

@@ -5,18 +5,6 @@ export const strings = defineStrings({
   en: {
     queue: "Queue",
     pane: "Review queue",
-    queues: {
-      all: "All samples",
-      suspects: "Suspects",
-      spot_check: "Spot check",
-      proposals: "Proposals",
-      unlabelled: "Unlabelled",
-      drafts: "Drafts",
-      verdicts: "Doubtful verdicts",
-      audit: "Blind audit",
-      stale: "Stale verdicts",
-      conflicts: "Conflicts",
-    } satisfies Record<Queue, string>,
     nothing: {
       all: "There are no samples yet",
       suspects: "No label is in doubt",
@@ -91,18 +79,6 @@ export const strings = defineStrings({
   zh: {
     queue: "队列",
     pane: "审核队列",
-    queues: {
-      all: "全部样本",
-      suspects: "可疑标注",
-      spot_check: "抽查",
-      proposals: "修订建议",
-      unlabelled: "未标注",
-      drafts: "草稿",
-      verdicts: "可疑的评审结果",
-      audit: "盲评审计",
-      stale: "已过期的评审结果",
-      conflicts: "冲突",
-    },
     nothing: {
       all: "还没有样本",
       suspects: "没有可疑的标注",
@@ -117,11 +93,11 @@ export const strings = defineStrings({
     },
     advice: {
       unread: {
-        hint: "内置识别器会对照图片检查每条标注，不需要任何运行。",
+        hint: "内置识别器会对照图片检查每条标注，不需要任何模型。",
         step: "识别图片…",
       },
       suspects: {
-        hint: "运行可能与标注犯同样的错。随机抽查可以估计还剩多少错误。",
+        hint: "模型可能与标注犯同样的错。随机抽查可以估计还剩多少错误。",
         step: "开始抽查",
       },
       proposals: { hint: "来自别处的修订标注会在这里等待采纳或拒绝。", step: "导入修订的标注" },

@@ -2,7 +2,14 @@ import { useEffect, useRef } from "react";
 import type { SampleView } from "../../../api";
 import { useText } from "../../../i18n";
 import { TextDiff } from "../../../shared/diff/TextDiff";
+import { useHasJudge } from "../../../state";
 import { PredictionDiff } from "../diff/PredictionDiff";
+import {
+  Prediction,
+  PredictionViewSelect,
+  readsNothing,
+  usePredictionView,
+} from "../prediction/Prediction";
 import type { Group, NamedResult } from "./groups";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
@@ -32,25 +39,35 @@ function Comparison({ sample, view }: DetailsProps) {
 
 function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
   const text = useText(strings);
-  const [{ run, prediction }] = group;
+  const [first] = group;
+  const { run, prediction } = first;
+  const [shownAs] = usePredictionView();
   const isFocused = (result: NamedResult) => result.run === view.run;
   const focused = group.some(isFocused);
   const focusedFirst = [...group.filter(isFocused), ...group.filter((it) => !isFocused(it))];
   const names = group.map((result) => result.run).join(" = ");
   const heading = (
-    <h3 className="truncate" title={names}>
-      {names}
-    </h3>
+    <>
+      <h3 className="truncate" title={names}>
+        {names}
+      </h3>
+      {prediction !== null && <PredictionViewSelect />}
+    </>
   );
   return (
     <article className="run-card" aria-current={focused || undefined}>
-      <div className="run-card-parts">
+      <div className="run-card-parts" data-judged={useHasJudge()}>
         <div className="run-card-diff">
           {prediction === null ? (
             <div className="diff-bar">
               {heading}
               <span className="muted">{text.noPrediction}</span>
             </div>
+          ) : shownAs !== "compared" || readsNothing(first) ? (
+            <>
+              <div className="diff-bar">{heading}</div>
+              <Prediction result={first} isRendered={shownAs === "rendered"} />
+            </>
           ) : (
             <PredictionDiff
               key={prediction}

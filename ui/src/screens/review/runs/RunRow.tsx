@@ -1,11 +1,13 @@
 import { Check, Equal, MessageSquareText, Pin, Tag, Undo2 } from "lucide-react";
 import type { Dimension, RunResult } from "../../../api";
-import { Badge, classes } from "../../../components";
+import { Badge, classes, CutInTheMiddle } from "../../../components";
 import { common, useLocalised, useSchemeNames, useText } from "../../../i18n";
 import { useIsBeingJudged } from "../../../shared/inference/jobs";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useOverview } from "../../../state";
 import { clearOverride, edit } from "../actions";
+import { FaultBadge } from "../prediction/FaultBadge";
+import { Reading } from "./AtTheCaret";
 import { isOverridden, type NamedResult } from "./groups";
 import { strings } from "./strings";
 import type { RunView } from "./useRunView";
@@ -47,7 +49,7 @@ function Mark({ result, dimension, focused, onClick }: MarkProps) {
   );
 }
 
-function Flags({ sample, result }: { sample: string; result: NamedResult }) {
+function Flags({ sample, result, hasMarks }: Pick<RunRowProps, "sample" | "result" | "hasMarks">) {
   const text = useText(strings);
   const localised = useLocalised();
   const doubt = useVerdictDoubt(sample, result.run);
@@ -56,7 +58,8 @@ function Flags({ sample, result }: { sample: string; result: NamedResult }) {
   return (
     <>
       {isBeingJudged && <Badge tone="accent">{text.judging}</Badge>}
-      {!result.verdict && <Badge>{text.noVerdict}</Badge>}
+      <FaultBadge fault={result.fault} />
+      {hasMarks && !result.verdict && <Badge>{text.noVerdict}</Badge>}
       {result.verdict && result.severe.length > 0 && (
         <Badge tone="bad" title={text.severeBecause(result.severe.map(localised))}>
           {text.severe}
@@ -88,9 +91,11 @@ interface RunRowProps {
   /** The run above whose prediction this one repeats. */
   sameAsRun?: string;
   view: RunView;
+  /** Without marks, the row shows what the run read at the caret. */
+  hasMarks: boolean;
 }
 
-export function RunRow({ sample, result, sameAsRun, view }: RunRowProps) {
+export function RunRow({ sample, result, sameAsRun, view, hasMarks }: RunRowProps) {
   const text = useText(strings);
   const names = useSchemeNames();
   const { dimensions } = useOverview().scheme;
@@ -110,11 +115,11 @@ export function RunRow({ sample, result, sameAsRun, view }: RunRowProps) {
       <th scope="row">
         <div className="run-name" title={sameAsRun ? `${run}\n${text.sameAs(sameAsRun)}` : run}>
           {sameAsRun && <Equal size={14} className="muted" aria-label={text.sameAs(sameAsRun)} />}
-          <span className="truncate">{run}</span>
+          <CutInTheMiddle text={run} />
         </div>
       </th>
-      <td className="run-number run-score">{result.score?.toFixed(1) ?? "–"}</td>
-      {dimensions.map((dimension, index) => (
+      {hasMarks && <td className="run-number run-score">{result.score?.toFixed(1) ?? "–"}</td>}
+      {(hasMarks ? dimensions : []).map((dimension, index) => (
         <td key={dimension.id}>
           <Mark
             result={result}
@@ -127,8 +132,10 @@ export function RunRow({ sample, result, sameAsRun, view }: RunRowProps) {
       <td className="run-number muted">{result.ned?.toFixed(3) ?? "–"}</td>
       <td colSpan={2}>
         <div className="run-end">
+          {!hasMarks &&
+            (result.prediction === null ? <span className="spacer" /> : <Reading run={run} />)}
           <div className="run-tags" onClick={editTags}>
-            <Flags sample={sample} result={result} />
+            <Flags sample={sample} result={result} hasMarks={hasMarks} />
             <span className="truncate muted" title={tags}>
               {tags}
             </span>
@@ -142,12 +149,14 @@ export function RunRow({ sample, result, sameAsRun, view }: RunRowProps) {
               />
             )}
             <CommandButton command="tags" icon={Tag} onClick={editTags} />
-            <CommandButton
-              command="confirm"
-              icon={Check}
-              disabled={!result.verdict && !isOverridden(result) && !result.stale}
-              onClick={() => edit(sample, { run, confirm: true })}
-            />
+            {(hasMarks || result.stale) && (
+              <CommandButton
+                command="confirm"
+                icon={Check}
+                disabled={!result.verdict && !isOverridden(result) && !result.stale}
+                onClick={() => edit(sample, { run, confirm: true })}
+              />
+            )}
             <CommandButton
               command="pin"
               icon={Pin}

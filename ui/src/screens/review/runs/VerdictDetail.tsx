@@ -1,12 +1,19 @@
 import { Gavel, Minus, Plus } from "lucide-react";
 import type { RunResult, SampleView, VerdictView } from "../../../api";
 import { Badge } from "../../../components";
-import { formatChange, judgeName, useLocalised, useSchemeNames, useText } from "../../../i18n";
+import {
+  formatChange,
+  judgeName,
+  shortName,
+  useLocalised,
+  useSchemeNames,
+  useText,
+} from "../../../i18n";
 import { NoteField } from "../../../shared/editor";
 import { Reason } from "../../../shared/editor/Reason";
 import { modelJudge } from "../../../shared/inference/servedJudge";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
-import { useOverview } from "../../../state";
+import { useHasJudge, useOverview } from "../../../state";
 import type { NamedResult } from "./groups";
 import { rejudge } from "./rejudge";
 import { strings } from "./strings";
@@ -40,7 +47,7 @@ function SecondOpinion({ verdict }: { verdict: VerdictView }) {
   const localised = useLocalised();
   const names = useSchemeNames();
   const marks = useOverview().scheme.dimensions.map(
-    ({ id, short }) => `${localised(short)} ${verdict.dimension_scores[id] ?? "–"}`,
+    (dimension) => `${shortName(dimension)} ${verdict.dimension_scores[dimension.id] ?? "–"}`,
   );
   return (
     <p>
@@ -86,13 +93,16 @@ export function VerdictDetail({
   const localised = useLocalised();
   const { run, verdict, severe, stale, outdated, second_opinions } = result;
   const { runs } = useOverview();
+  const hasJudge = useHasJudge();
   const parameters = Object.entries(result.request_parameters ?? {});
   return (
     <div className="verdict" data-verdict={run}>
-      <p className="muted">
-        {named && <b>{run} · </b>}
-        {verdict ? text.judgedBy(judgeName(verdict.judge)) : text.noVerdict}
-      </p>
+      {hasJudge && (
+        <p className="muted">
+          {named && <b>{run} · </b>}
+          {verdict ? text.judgedBy(judgeName(verdict.judge)) : text.noVerdict}
+        </p>
+      )}
       {verdict && localised(verdict.reason) && (
         <p>
           <Reason>{localised(verdict.reason)}</Reason>
@@ -128,7 +138,12 @@ export function VerdictDetail({
           {parameters.map(([name, value]) => `${name} ${JSON.stringify(value)}`).join(" · ")}
         </p>
       )}
-      <NoteField sample={sample} run={run} label={text.note} className="verdict-note" />
+      <NoteField
+        sample={sample}
+        run={run}
+        label={hasJudge ? text.note : text.noteOn(run)}
+        className="verdict-note"
+      />
     </div>
   );
 }

@@ -22,3 +22,7 @@ export function groupsOf(sample: SampleView, runs: readonly string[]): Group[] {
 
 export const isOverridden = ({ override }: RunResult) =>
   override.error_tags !== null || Object.keys(override.dimension_scores).length > 0;
+
+/** Whether a judge or a person has given it a mark. */
+export const isMarked = ({ verdict, override }: RunResult) =>
+  verdict !== null || Object.keys(override.dimension_scores).length > 0;

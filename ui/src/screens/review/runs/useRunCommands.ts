@@ -2,7 +2,7 @@ import type { SampleView } from "../../../api";
 import { useText } from "../../../i18n";
 import { openInferenceDialog } from "../../../shared/inference/open";
 import { MARK_KEYS, useReviewCommands } from "../../../shared/keymap/keys";
-import { toast, useOverview } from "../../../state";
+import { toast, useOverview, useProse } from "../../../state";
 import { clearOverride, confirmStale, edit, setMark, startTyping } from "../actions";
 import { moveHunkCursor, takeChosenHunk, takePrediction } from "../diff/hunkActions";
 import { groupsOf } from "./groups";
@@ -20,6 +20,7 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
     scheme: { dimensions },
     runs,
   } = useOverview();
+  const [isProse] = useProse();
   const filter = { ids: [id] };
   const { run } = view;
   const groups = sample && groupsOf(sample, view.runs);
@@ -73,9 +74,9 @@ export function useRunCommands(id: string, sample: SampleView | undefined, view:
   });
 
   useReviewCommands("diff", {
-    nextHunk: onRun((run) => moveHunkCursor(id, run, 1)),
-    previousHunk: onRun((run) => moveHunkCursor(id, run, -1)),
-    takeHunk: onRun((run) => takeChosenHunk(id, run)),
+    nextHunk: onRun((run) => moveHunkCursor(id, run, 1, isProse)),
+    previousHunk: onRun((run) => moveHunkCursor(id, run, -1, isProse)),
+    takeHunk: onRun((run) => takeChosenHunk(id, run, isProse)),
     takeAll: onRun((run) => takePrediction(id, run)),
     sideBySide: onRun(view.toggleSideBySide),
   });

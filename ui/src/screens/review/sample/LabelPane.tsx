@@ -1,4 +1,4 @@
-import { Rows2, TriangleAlert } from "lucide-react";
+import { Pilcrow, Rows2, TriangleAlert } from "lucide-react";
 import { useMemo } from "react";
 import { toCallError, type SampleView } from "../../../api";
 import { Badge, Button, Kbd } from "../../../components";
@@ -7,6 +7,7 @@ import { enqueueEdit, LabelEditor, useDraft, type Span } from "../../../shared/e
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { followCaret } from "../../../shared/places/caret";
 import { LineStrip } from "../../../shared/places/LineStrip";
+import { useProse } from "../../../state";
 import { useHunkCursor } from "../diff/hunkActions";
 import { notesOf } from "../doubts/DoubtNote";
 import { DoubtsBar } from "../doubts/DoubtsBar";
@@ -44,6 +45,7 @@ export function LabelPane({ sample, position, stacked, onStack }: LabelPaneProps
   const text = useText(strings);
   const { retry } = useText(common);
   const localised = useLocalised();
+  const [isProse, setProse] = useProse();
   const [draft, state] = useDraft({ sample: sample.id, name: "label" }, sample.label, sample);
   const pointed = usePointedSpan(sample.id, state.text ?? "");
   const spans = useMemo(() => (pointed ? [pointed] : []), [pointed]);
@@ -79,6 +81,12 @@ export function LabelPane({ sample, position, stacked, onStack }: LabelPaneProps
             {text.markEmpty}
           </Button>
         )}
+        <CommandButton
+          command="prose"
+          icon={Pilcrow}
+          aria-pressed={isProse}
+          onClick={() => setProse(!isProse)}
+        />
         <CommandButton command="stack" icon={Rows2} aria-pressed={stacked} onClick={onStack} />
       </header>
       <LabelEditor

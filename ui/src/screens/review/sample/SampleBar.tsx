@@ -1,7 +1,7 @@
 import { Check, MessageSquareText, PanelRight } from "lucide-react";
 import { useState } from "react";
 import type { SampleView, Status } from "../../../api";
-import { Select, StatusMark } from "../../../components";
+import { CutInTheMiddle, Select, StatusMark } from "../../../components";
 import { common, STATUSES, useSchemeNames, useText } from "../../../i18n";
 import { strings as conflictStrings } from "../../../shared/conflicts/strings";
 import { draftOf } from "../../../shared/editor";
@@ -104,7 +104,7 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
   return (
     <header className="sample-bar">
       <h2 className="truncate" title={sample?.image.path}>
-        {sample?.id ?? id}
+        <CutInTheMiddle text={sample?.id ?? id} />
       </h2>
       <Select
         {...picker("status")}

@@ -12,7 +12,7 @@ export const strings = defineStrings({
     toLeave: "to leave",
     approve: "Approve",
     rework: "Rework",
-    reject: "Reject",
+    reject: "Exclude",
     noCategory: "No category",
     noDifficulty: "No difficulty",
     details: "Details",
@@ -28,7 +28,7 @@ export const strings = defineStrings({
   },
   zh: {
     label: "标注",
-    nothingToApprove: "还没有可通过的标注。请先输入，或采用某个运行的文本。",
+    nothingToApprove: "还没有可通过的标注。请先输入，或采用某个模型的文本。",
     modelMade: "模型生成",
     modelMadeBecause: "此标注由模型生成，尚未经人工通过。",
     markEmpty: "标为无文字",

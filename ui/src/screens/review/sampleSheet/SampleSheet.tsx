@@ -9,7 +9,7 @@ import { draftOf, enqueueEdit, saveDraftsOf } from "../../../shared/editor";
 import { leaveEditor } from "../../../shared/editor/leaveEditor";
 import { goTo, isMoving, noteDecision, step } from "../../../shared/queue/openQueue";
 import { followHistory, isSteppingHistory } from "../../../shared/undo/undo";
-import { setReviewSample, showReviewView, toast, toastError, useOverview } from "../../../state";
+import { setReviewSample, showScreen, toast, toastError, useOverview } from "../../../state";
 import { edit } from "../actions";
 import { isDocument } from "../page/state";
 import { strings as queueStrings } from "../queue/strings";
@@ -123,7 +123,7 @@ export function SampleSheet({
     take: { keys: digits, keysLabel: `1–${READINGS_SHOWN}`, run: takeReading },
     rework: { keys: ["r"], run: () => decide("rework") },
     reject: { keys: ["Shift+r"], run: () => decide("rejected") },
-    open: { keys: ["Enter"], run: () => showReviewView("sample") },
+    open: { keys: ["Enter"], run: () => showScreen("review") },
     down: { keys: ["ArrowDown"], run: () => step(1) },
     up: { keys: ["ArrowUp"], run: () => step(-1) },
     nextScreen: { keys: ["PageDown"], run: () => goTo(end) },

@@ -8,7 +8,7 @@ export const strings = defineStrings({
       edit: "Edit the label (Enter moves on)",
       take: "Take that reading as the label",
       rework: "Send back for rework",
-      reject: "Reject",
+      reject: "Exclude",
       open: "Open the sample",
       down: "Down one sample",
       up: "Up one sample",
@@ -45,6 +45,6 @@ export const strings = defineStrings({
     more: (count) => `另有 ${formatCount(count)} 种`,
     noLabel: (label) => (label === null ? "无标注" : "标注为空"),
     tooLarge: "此样本无法在这里核对，因此不会被通过。按 Enter 打开。",
-    taken: "采用了运行的识别结果",
+    taken: "采用了模型的识别结果",
   },
 });

@@ -48,7 +48,7 @@ export const strings = defineStrings({
     sides: ["原图", "拍摄图"],
     write: "生成拍摄图",
     comparison: "原图与拍摄图对比",
-    run: "运行",
+    run: "模型",
     measure: "指标",
     usualMeasure: "默认指标",
     overall: "总分",
@@ -57,10 +57,10 @@ export const strings = defineStrings({
     clean: "原图",
     captured: "拍摄图",
     drop: "退步",
-    hint: "每个运行只统计拍摄图及其原图都有结果的样本。",
-    noCaptures: "将拍摄图导入此工作区，并让某个运行识别它们，即可看到得分的变化。",
+    hint: "每个模型只统计拍摄图及其原图都有结果的样本。",
+    noCaptures: "将拍摄图导入此工作区，并让某个模型识别它们，即可看到得分的变化。",
     noPairs: (captures) =>
-      `此工作区有 ${captures} 张拍摄图，但还没有运行同时识别过拍摄图及其原图。请为某个运行补上这些样本。`,
-    openRuns: "查看运行",
+      `此工作区有 ${captures} 张拍摄图，但还没有模型同时识别过拍摄图及其原图。请为某个模型补上这些样本。`,
+    openRuns: "查看模型",
   },
 });

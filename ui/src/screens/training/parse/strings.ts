@@ -27,7 +27,7 @@ export const strings = defineStrings({
   },
   zh: {
     intro:
-      "已部署的 NaviDC-OCR（或使用相同提示词的模型）先分析页面版面，再逐个识别区域。两个或更多运行可以投票生成草稿，供你校对。",
+      "已部署的 NaviDC-OCR（或使用相同提示词的模型）先分析页面版面，再逐个识别区域。两个或更多模型可以投票生成草稿，供你校对。",
     steps: {
       pages: {
         title: "导入页面",
@@ -36,17 +36,17 @@ export const strings = defineStrings({
       },
       parse: {
         title: "解析页面",
-        hint: "每个模型对应一个运行。可先试一页，查看其区域和 Markdown。",
+        hint: "可先试一页，查看其区域和 Markdown。",
         action: "解析…",
       },
       draft: {
         title: "投票生成草稿",
-        hint: "需要未标注的页面和两个运行。草稿在人工通过前标记为“模型生成”。",
+        hint: "需要未标注的页面和两个模型。草稿在人工通过前标记为“模型生成”。",
         action: "生成草稿",
       },
     },
     unlabelled: (count) => `${formatCount(count)} 个未标注`,
-    runs: (count) => `${formatCount(count)} 个运行`,
-    preview: (sample) => `各运行将为 ${sample} 生成的草稿`,
+    runs: (count) => `${formatCount(count)} 个模型`,
+    preview: (sample) => `各模型将为 ${sample} 生成的草稿`,
   },
 });

@@ -102,7 +102,7 @@ impl Workspace {
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
         let shown = catalog.shown_runs().find(|shown| shown.name == run.name);
         let result = shown.map(|run| run_result(catalog.scheme(), &ComparedPrediction::new(&catalog, &sample, run)));
-        let hidden = || input_error!("the run was hidden or renamed meanwhile.", "该运行在此期间已被隐藏或重命名。");
+        let hidden = || input_error!("the run was hidden or renamed meanwhile.", "该模型在此期间已被隐藏或重命名。");
         Ok(Revealed { run: run.name.clone(), result: result.ok_or_else(hidden)? })
     }
 }

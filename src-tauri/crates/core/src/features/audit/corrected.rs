@@ -180,7 +180,7 @@ impl<'a> AuditedRun<'a> {
         {
             let gone = self.unanswered.len();
             Some(localised!(
-                "The interval is wider for drawn verdicts that were rejected or removed before their answer ({gone}), such as `{id}`. Marking the rejected ones narrows it.",
+                "The interval is wider for drawn verdicts that were excluded or removed before their answer ({gone}), such as `{id}`. Marking the excluded ones narrows it.",
                 "有 {gone} 条抽到的评审结果在回答之前已被剔除或移除（如 `{id}`），区间因此变宽。为已剔除的样本评分可使区间变窄。"
             ))
         } else if self.corrected.is_some() || self.drawn.is_empty() {

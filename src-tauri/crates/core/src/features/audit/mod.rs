@@ -79,7 +79,7 @@ fn judged_run<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Run> {
     if run.primary_judge().is_none() {
         return Err(input_error!(
             "`{name}` has no judge to audit. Have it judged first.",
-            "`{name}` 没有可审计的评审，请先评审该运行。"
+            "`{name}` 没有可审计的评审，请先评审该模型。"
         ));
     }
     Ok(run)

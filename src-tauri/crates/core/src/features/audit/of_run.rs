@@ -35,7 +35,7 @@ fn nothing_drawn(name: &str, verdicts: usize) -> Error {
     if verdicts == 0 {
         return input_error!(
             "`{name}` has no verdicts to draw. Have it judged first.",
-            "`{name}` 没有可抽取的评审，请先评审该运行。"
+            "`{name}` 没有可抽取的评审，请先评审该模型。"
         );
     }
     let size = verdicts.min(DEFAULTS.audit_size);

@@ -82,7 +82,7 @@ fn agreement_matrix(
 ) -> Result<Vec<Vec<Option<f64>>>> {
     let mut matrix = vec![vec![None; runs]; runs];
     let pairs = Vec::from_iter((0..runs).flat_map(|a| (a..runs).map(move |b| (a, b))));
-    job.begin(localised!("Comparing runs", "正在比较运行"), pairs.len());
+    job.begin(localised!("Comparing runs", "正在比较模型"), pairs.len());
     for (a, b) in pairs {
         let similarities = in_parallel(all_texts, |texts| {
             let both = texts.predictions[a].zip(texts.predictions[b]);

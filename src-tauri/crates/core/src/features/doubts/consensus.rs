@@ -160,9 +160,9 @@ impl Workspace {
         let reason = |voted: ConsensusLabel| {
             let confidence = (100.0 * voted.confidence).floor();
             let reason = match voted.regions.is_empty() {
-                true => localised!("the span vote is {confidence:.0}% sure", "逐段投票置信度 {confidence:.0}%"),
+                true => localised!("the runs agree {confidence:.0}%", "各模型一致度 {confidence:.0}%"),
                 false => {
-                    localised!("the runs' regions are {confidence:.0}% alike", "各运行的区域一致度 {confidence:.0}%")
+                    localised!("the runs' regions are {confidence:.0}% alike", "各模型的区域一致度 {confidence:.0}%")
                 }
             };
             (voted.sample, reason)

@@ -106,7 +106,7 @@ impl Workspace {
         // One that nothing confirms comes before any that something does.
         rated.sort_by(|(_, one), (_, other)| one.unwrap_or(-1.0).total_cmp(&other.unwrap_or(-1.0)));
         let reason = |sureness: Option<f64>| match sureness.map(|sureness| (100.0 * sureness).floor()) {
-            Some(percent) => localised!("the draft is {percent:.0}% sure", "草稿置信度 {percent:.0}%"),
+            Some(percent) => localised!("a draft with {percent:.0}% support", "草稿支持度 {percent:.0}%"),
             None => localised!("nothing confirms this draft", "没有可印证这份草稿的结果"),
         };
         Ok(rated.into_iter().map(|(id, sureness)| (id, reason(sureness))).collect())
@@ -128,10 +128,10 @@ impl NoDraft {
         Some(match self {
             Self::NotRead => return None,
             Self::NoPrediction => {
-                localised!("No draft: the run has no prediction for this image", "未起草：该运行没有这张图片的预测")
+                localised!("No draft: the run has no prediction for this image", "未起草：该模型没有这张图片的预测")
             }
             Self::NoRegions => {
-                localised!("No draft: the run gave this page no regions", "未起草：该运行没有给出这一页的区域")
+                localised!("No draft: the run gave this page no regions", "未起草：该模型没有给出这一页的区域")
             }
             Self::NoText => localised!("No draft: no text was read", "未起草：没有识别出文字"),
             Self::NotPlainText => {

@@ -45,10 +45,10 @@ pub(super) fn reason(label: &str, doubt: &Doubt) -> Localised {
     let (votes, of) = (doubt.voters.len(), doubt.of);
     match doubt.kind {
         _ if votes == 0 => Localised { en, zh },
-        DoubtKind::Misread if of == 1 => localised!("{en}; the run agrees", "{zh}，运行也是如此"),
+        DoubtKind::Misread if of == 1 => localised!("{en}; the run agrees", "{zh}，模型也是如此"),
         DoubtKind::Misread => {
             let s = if votes == 1 { "s" } else { "" };
-            localised!("{en}; {votes} of {of} runs agree{s}", "{zh}，{of} 个运行中有 {votes} 个也是如此")
+            localised!("{en}; {votes} of {of} runs agree{s}", "{zh}，{of} 个模型中有 {votes} 个也是如此")
         }
         _ if doubt.is_seen() => localised!("{en}; the image agrees", "{zh}，图片也是如此"),
         _ if doubt.grounds(label) == Grounds::AgainstImage => {
@@ -67,9 +67,9 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
     let line = label[..doubt.span.end].matches('\n').count() + 1;
     // Where each run has a slip of its own inside the span, none counts as a voter.
     let (runs, runs_zh) = match (votes, of) {
-        (0, _) => ("the runs together".to_owned(), "综合各运行的结果，".to_owned()),
-        (1, 1) => ("the only run with a say".to_owned(), "唯一参与的运行".to_owned()),
-        _ => (format!("{votes} of {of} runs"), format!("{of} 个运行中有 {votes} 个")),
+        (0, _) => ("the runs together".to_owned(), "综合各模型的结果，".to_owned()),
+        (1, 1) => ("the only run with a say".to_owned(), "唯一参与的模型".to_owned()),
+        _ => (format!("{votes} of {of} runs"), format!("{of} 个模型中有 {votes} 个")),
     };
     // The ending of an English verb whose subject is `runs`.
     let s = if votes == 1 { "s" } else { "" };

@@ -78,7 +78,7 @@ impl Workspace {
             })?;
             if slot.field == Field::Image && old.value == NULL {
                 return Err(input_error!(
-                    "a sample cannot be without an image. Reject it instead.",
+                    "a sample cannot be without an image. Exclude it instead.",
                     "样本不能没有图片，请改为剔除该样本。"
                 ));
             }

@@ -101,7 +101,7 @@ fn check_keys(line: &EditLine) -> Result<()> {
     if has_run && let Some(key) = first_given(&of_sample, &[]) {
         return Err(input_error!(
             "`{key}` belongs to the sample, not to a run. Put it on a line without `run`.",
-            "`{key}` 属于样本而不属于运行，请把它写在不含 `run` 的行里。"
+            "`{key}` 属于样本而不属于模型，请把它写在不含 `run` 的行里。"
         ));
     }
     if !has_run && let Some(key) = first_given(&of_run, &[]) {

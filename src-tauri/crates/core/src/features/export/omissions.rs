@@ -29,11 +29,11 @@ pub(super) fn note_privacy_and_draws(catalog: &Catalog, workspace: &str, is_whol
 pub(super) fn note_hidden_runs(selection: &Selection, now: &Catalog, notices: &mut Notices) {
     for run in selection.hidden_runs() {
         let message = if now.has_removed(&run.id) {
-            localised!("Runs that were removed after the freeze were left out", "冻结后已移除的运行未导出")
+            localised!("Runs that were removed after the freeze were left out", "冻结后已移除的模型未导出")
         } else {
             localised!(
                 "Hidden runs were left out. Show a run to export it",
-                "已隐藏的运行未导出。如需导出，请先将其显示"
+                "已隐藏的模型未导出。如需导出，请先将其显示"
             )
         };
         notices.add(message, &run.name);

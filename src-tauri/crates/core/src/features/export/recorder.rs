@@ -71,7 +71,7 @@ impl Recorder {
 /// Why this sample is left out of every format, if it is.
 pub(super) fn refusal(sample: &Sample, without_model_made: bool) -> Option<Localised> {
     if sample.status == Status::Rejected {
-        return Some(localised!("The sample is rejected", "样本已剔除"));
+        return Some(localised!("The sample is excluded", "样本已剔除"));
     }
     if without_model_made && sample.is_model_made() {
         return Some(model_made());

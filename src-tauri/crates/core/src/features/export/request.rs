@@ -100,7 +100,7 @@ impl ExportRequest {
         if self.task.is_some() && self.pairs.is_some() {
             return Err(input_error!(
                 "a run does not answer a task, so its targets cannot make preference pairs. Ask for one or the other.",
-                "运行的回答并非针对某项任务，训练目标无法组成偏好对。请只选其一。"
+                "模型的回答并非针对某项任务，训练目标无法组成偏好对。请只选其一。"
             ));
         }
         if (self.by_slice || self.without_stale) && !exporter.is_whole_set() {
@@ -116,7 +116,7 @@ impl ExportRequest {
         if self.regions && self.pairs.is_some() {
             return Err(input_error!(
                 "a run answers for a whole page, so regions cannot make preference pairs. Ask for one or the other.",
-                "运行的回答针对整页，区域无法组成偏好对。请只选其一。"
+                "模型的回答针对整页，区域无法组成偏好对。请只选其一。"
             ));
         }
         self.shares.as_ref().map_or(Ok(()), SplitRatios::check)?;

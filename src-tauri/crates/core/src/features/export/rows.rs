@@ -80,19 +80,19 @@ pub(super) fn of_pairs(id: &str, sample: &Sample, catalog: &Catalog, runs: &[Run
             .is_some_and(|distance| distance.char_edits == 0);
         let fault = match prediction {
             _ if sample.is_model_made() => Some(model_made()),
-            Some(_) if is_right => Some(localised!("The run's answer is right", "该运行的回答是正确的")),
+            Some(_) if is_right => Some(localised!("The run's answer is right", "该模型的回答是正确的")),
             Some(answer) if answer.is_of_another_image(sample.image.sha256.as_deref()) => {
-                Some(localised!("The run's answer is for an earlier image", "该运行的回答针对的是先前的图片"))
+                Some(localised!("The run's answer is for an earlier image", "该模型的回答针对的是先前的图片"))
             }
             Some(answer) if !answer.text.trim().is_empty() => {
                 let is_new = answers.insert(&answer.text);
                 if is_new {
                     None
                 } else {
-                    Some(localised!("An earlier run gave the same wrong answer", "前面的运行已给出相同的错误回答"))
+                    Some(localised!("An earlier run gave the same wrong answer", "前面的模型已给出相同的错误回答"))
                 }
             }
-            _ => Some(localised!("The run has no answer", "该运行没有回答")),
+            _ => Some(localised!("The run has no answer", "该模型没有回答")),
         };
         Row {
             id: if runs.len() == 1 { id.into() } else { format!("{id}@{}", without_folders(&run.name)) },

@@ -118,7 +118,7 @@ fn prepare_chunk(
 /// These formats write a sample even without its image.
 fn image_or_notices(selection: &Selection, selected: &SelectedSample) -> Result<ImageOrNotices> {
     Ok(image_file(selection, selected)?.map_err(|fault| {
-        let lead = localised!("Written without their images.", "以下样本仅写出标注和运行记录，不含图片。");
+        let lead = localised!("Written without their images.", "以下样本仅写出标注和模型记录，不含图片。");
         let mut notices = Notices::default();
         notices.add(lead.then(fault.reason()), &selected.log.sample);
         fault.name_folder(&mut notices);

@@ -72,7 +72,7 @@ impl Predicting {
         if two_stage.is_some() && (engine.server().is_none() || non_blank(task.prompt.as_deref()).is_some()) {
             return Err(input_error!(
                 "a run in two stages asks a server, with prompts of its own. Leave out the prompt or the program.",
-                "两阶段运行使用自带的提示词请求服务器，请去掉提示词或本地程序。"
+                "两阶段模型使用自带的提示词请求服务器，请去掉提示词或本地程序。"
             ));
         }
         let group = non_blank(task.prompt_group.as_deref());
@@ -89,7 +89,7 @@ impl Predicting {
         if known.is_some_and(|run| is_another_prompt || is_another_mode || is_another_group(run)) {
             return Err(input_error!(
                 "`{name}` was made with another prompt or prompt group, and one run never mixes them. Leave them as they are, or name a new run.",
-                "`{name}` 使用的是其他提示词或提示词分组，同一运行不能混用。请保持不变，或新建一个运行。"
+                "`{name}` 使用的是其他提示词或提示词分组，同一模型不能混用。请保持不变，或新建一个模型。"
             ));
         }
         let run = known.cloned().unwrap_or_else(|| Run {

@@ -38,7 +38,7 @@ impl Program {
         if let Some(word) = words.iter().find(|word| SHELL_WORDS.contains(&word.as_str())) {
             return Err(input_error!(
                 "the command is run without a shell, so `{word}` would not work. Put it in a script, and name that.",
-                "命令不经过 shell 运行，`{word}` 不会生效。请把它写进脚本，再指定该脚本。"
+                "命令不经过 shell 模型，`{word}` 不会生效。请把它写进脚本，再指定该脚本。"
             ));
         }
         Ok(Self(words))

@@ -59,6 +59,8 @@ pub struct RunPage {
     pub missing: bool,
     pub figures: PageFigures,
     pub matches: Vec<Match>,
+    /// For each match, the points that it took from `figures.score`.
+    pub points_lost: Vec<f64>,
     pub leftovers: Vec<Leftover>,
     pub quirks: Vec<QuirkNote>,
     pub regions: Vec<RunRegion>,
@@ -116,6 +118,7 @@ fn run_page(sample: &Sample, run: &Run) -> RunPage {
         missing: output.prediction.is_none(),
         figures: scored.measures().figures(),
         matches: scored.score.matches.clone(),
+        points_lost: scored.score.points_lost(),
         leftovers: scored.score.leftovers.clone(),
         quirks: costs.into_iter().map(note).collect(),
         region_tags: output.region_tags.iter().map(|(id, given)| (id.clone(), given.value.clone())).collect(),

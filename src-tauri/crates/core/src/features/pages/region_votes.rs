@@ -57,7 +57,7 @@ fn region_vote(region: &str, names: &[&str], voted: Voted, voters: &[usize], wha
     RegionVote {
         region: region.to_owned(),
         voted,
-        reason: localised!("{votes} of {of} runs {en}", "{of} 个运行中有 {votes} 个{zh}"),
+        reason: localised!("{votes} of {of} runs {en}", "{of} 个模型中有 {votes} 个{zh}"),
         runs: voters.iter().map(|&voter| names[voter].to_owned()).collect(),
         of,
     }

@@ -17,7 +17,7 @@ use ts_rs::TS;
 
 use crate::base::error::Result;
 use crate::store::Workspace;
-use crate::store::readings::count_read;
+use crate::store::readings::{count_read, unread_samples};
 
 /// How much of a set has been read. Rejected samples do not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
@@ -30,5 +30,9 @@ impl Workspace {
     pub async fn read_counts(&self) -> Result<ReadCounts> {
         let (images, read) = count_read(&mut self.begin_read().await?).await?;
         Ok(ReadCounts { images, read })
+    }
+
+    pub async fn unread_samples(&self) -> Result<Vec<String>> {
+        unread_samples(&mut self.begin_read().await?).await
     }
 }

@@ -99,12 +99,12 @@ pub(super) fn page(
         blocks.extend(corrected(words, entries).into_iter().flatten());
         blocks.extend(slices(words, entries).into_iter().flatten());
     }
-    blocks.extend([words.heading("Each run", "各运行的报告"), Block::Links(links)]);
+    blocks.extend([words.heading("Each run", "各模型的报告"), Block::Links(links)]);
     context.document(format!("{} · {}", words.say("Leaderboard", "排行榜"), context.dataset), blocks)
 }
 
 pub(super) fn rank(ReportedRun { score, .. }: &ReportedRun) -> String {
-    score.rank.map_or(NONE.into(), |rank| format!("{rank}{}", if score.tied { "=" } else { "" }))
+    score.shown_rank.clone().unwrap_or_else(|| NONE.into())
 }
 
 /// For each run that is partial or lacks verdicts, how its score was worked out.
@@ -115,7 +115,7 @@ pub(super) fn notes(words: &Wording, entries: &[ReportedRun]) -> Vec<Block> {
 }
 
 fn ranking(words: &Wording, entries: &[ReportedRun]) -> Block {
-    let mut headings = words.headings(">Rank|Run|>Score|>95% interval", ">名次|运行|>得分|>95% 区间");
+    let mut headings = words.headings(">Rank|Run|>Score|>95% interval", ">名次|模型|>得分|>95% 区间");
     headings.extend(match entries[0].board.judge {
         Some(_) => words.headings(
             ">Scored|>Raw|>Weighted|>Mean|Weakest|>Usable %|>Complete %|>Safety %|>NED|>Overridden|>Stale",
@@ -167,7 +167,7 @@ pub(super) fn corrected(words: &Wording, entries: &[ReportedRun]) -> Option<[Blo
     let rows: Vec<_> = entries.iter().filter_map(row).collect();
     let headings = words.headings(
         "Run|>Audited|>Judge alone|>Corrected|>95% interval|>Bias|>Kappa",
-        "运行|>已审计|>仅评审|>校正分|>95% 区间|>偏差|>Kappa",
+        "模型|>已审计|>仅评审|>校正分|>95% 区间|>偏差|>Kappa",
     );
     let note = words.say(
         "The corrected score estimates, from a random draw, what the score would be had a person marked every verdict. Bias is how many points more the judge gave a verdict, on average.",

@@ -138,7 +138,7 @@ impl Workspace {
         if scores.boards.iter().all(|board| board.runs.is_empty()) {
             return Err(input_error!(
                 "there is no run to report on. Add one first.",
-                "没有可报告的运行，请先添加运行。"
+                "没有可报告的模型，请先添加模型。"
             ));
         }
         drop_partial_opinions(&mut scores.boards);

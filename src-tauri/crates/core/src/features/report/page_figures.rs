@@ -47,7 +47,7 @@ pub(super) fn ranking(words: &Wording, entries: &[ReportedRun]) -> [Block; 2] {
         let start = [rank(entry), entry.name().into()].into_iter();
         Some(start.chain(cells(&pages.figures)).chain([pages.missing.to_string()]).collect())
     };
-    let headings = [words.headings(">Rank|Run", ">名次|运行"), headings(words), words.headings(">Missing", ">缺失")];
+    let headings = [words.headings(">Rank|Run", ">名次|模型"), headings(words), words.headings(">Missing", ">缺失")];
     let samples = entries[0].board.samples;
     let note = localised!(
         "Of {samples} samples. A missing prediction is scored as an empty one. Where there are no texts, tables or formulas, Overall is the mean of the rest.",
@@ -67,7 +67,7 @@ pub(super) fn breakdown(
             Some(start.into_iter().chain(cells(row.runs.get(&entry.score.run_name)?)).collect())
         };
         let lines = rows.iter().flat_map(|row| entries.iter().map(move |entry| (row, entry))).filter_map(line);
-        let headings = [words.headings("Attribute|>Count|Run", "属性|>数量|运行"), headings(words)].concat();
+        let headings = [words.headings("Attribute|>Count|Run", "属性|>数量|模型"), headings(words)].concat();
         [Block::Heading(3, title), Block::Table(headings, lines.collect())]
     };
     let parts = breakdown.iter().flat_map(|breakdown| {

@@ -8,6 +8,7 @@ mod history;
 mod list;
 mod open_queue;
 mod overview;
+mod progress;
 mod sample_details;
 mod sample_view;
 
@@ -20,6 +21,7 @@ pub use history::Change;
 pub use list::{Bookmark, FirstPage, Listed};
 pub use open_queue::{OpenQueue, QueueEntry, QueueEvent, QueuePage};
 pub use overview::{Attribute, Counts, Overview, RunInfo, RunJudge};
+pub use progress::{DayOfWork, WorkRequest};
 pub use sample_details::{OptionalDetails, SampleDetails};
 pub use sample_view::SampleView;
 

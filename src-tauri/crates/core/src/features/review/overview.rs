@@ -1,5 +1,6 @@
 //! The workspace's overview: its scheme, runs, counts and attributes.
 
+use errata_metrics::prose::looks_like_code;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -9,9 +10,9 @@ use crate::base::job::Job;
 use crate::features::scores::whole_totals;
 use crate::model::scheme::Scheme;
 use crate::model::stored::State;
-use crate::model::{Judge, RULES_MODEL, Run, Status};
+use crate::model::{Judge, Kind, RULES_MODEL, Run, Status};
 use crate::store::queries::samples::AttributeValue;
-use crate::store::{MissingBatches, Workspace, lagging, queries};
+use crate::store::{MissingBatches, Snapshot, Workspace, lagging, queries};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Overview {
@@ -26,6 +27,8 @@ pub struct Overview {
     pub updating: usize,
     /// This copy lacks part of the set or of its history, as a share does.
     pub partial_copy: bool,
+    /// Whether the labels seem to be prose, and not code.
+    pub is_prose: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -83,6 +86,7 @@ impl Workspace {
             conflicts: super::conflicts::conflicts(&catalog, &catalog.log),
             updating: lagging(&mut db).await?,
             partial_copy: MissingBatches::read(&mut db).await?.any(),
+            is_prose: is_prose(&mut db).await?,
         })
     }
 
@@ -102,6 +106,17 @@ impl Workspace {
         };
         Ok(all.chunk_by(|a, b| a.name == b.name).map(attribute).collect())
     }
+}
+
+/// It goes by the first samples alone, since the overview is read again after every edit.
+async fn is_prose(db: &mut Snapshot) -> Result<bool> {
+    let is_code = |(kind, label): (Kind, Option<String>)| match kind {
+        Kind::Code => Some(true),
+        Kind::Text => label.map(|label| looks_like_code(&label)),
+        _ => None,
+    };
+    let votes: Vec<bool> = queries::samples::first_labels(db, 60).await?.into_iter().filter_map(is_code).collect();
+    Ok(3 * votes.iter().filter(|&&is_code| is_code).count() <= votes.len())
 }
 
 fn run_info(run: &Run) -> RunInfo {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use errata_metrics::diff::Piece;
+use errata_metrics::prose;
 use indexmap::IndexMap;
 use serde::Serialize;
 use ts_rs::TS;
@@ -47,9 +48,13 @@ pub struct SampleView {
 
 impl Workspace {
     /// The diff of `left` against each of `rights`, under the scheme's comparison rules.
-    pub async fn text_diffs(&self, left: &str, rights: &[String]) -> Result<Vec<Vec<Piece>>> {
+    pub async fn text_diffs(&self, left: &str, rights: &[String], by_word: bool) -> Result<Vec<Vec<Piece>>> {
         let (_, catalog) = self.snapshot().await?;
-        tokio::task::block_in_place(|| in_parallel(rights, |right| Ok(catalog.comparison.diff(left, right))))
+        let diff = |right: &String| {
+            let pieces = catalog.comparison.diff(left, right);
+            Ok(if by_word { prose::by_word(pieces) } else { pieces })
+        };
+        tokio::task::block_in_place(|| in_parallel(rights, diff))
     }
 
     pub async fn sample(&self, id: &str) -> Result<SampleView> {

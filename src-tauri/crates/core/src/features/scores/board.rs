@@ -1,6 +1,6 @@
 //! The boards of the leaderboard: which runs are compared on each, and how they rank.
 
-use errata_metrics::run_scores::{Charge, TextMetric, round4};
+use errata_metrics::run_scores::{Charge, Part, TextMetric, round4};
 use errata_metrics::tally::Count;
 use indexmap::IndexMap;
 
@@ -157,6 +157,14 @@ pub(super) fn score(
         // A score on a run's own samples cannot be compared with a score on all of them.
         let is_comparable = before.coverage.answered > 0 && before.partial == shown.partial;
         shown.change = is_comparable.then(|| round4(shown.score - before.score));
+        if let Some(metric) = metric.filter(|_| is_comparable && !shown.partial && !board_runs.pages) {
+            let [now, then] = [&board_tallies.shown, &board_tallies.original].map(|tallies| {
+                let mut whole = Part::default();
+                tallies.all_totals().for_each(|totals| totals.add_to(&mut whole, &entry.run.id, ""));
+                whole.text_metric(metric)
+            });
+            shown.fine_change = Some(now - then);
+        }
         (entry.run.diagnostic, shown)
     };
     let mut runs: Vec<(bool, RunScore)> = board_runs.entries.iter().map(scored).collect();
@@ -178,6 +186,14 @@ pub(super) fn score(
         let (_, run) = &mut runs[index];
         run.rank = ranked.iter().position(|&other| other == score).map(|ahead| ahead + 1);
         run.tied = ranked.iter().enumerate().any(|(at, &other)| at != index && is_tie(score, other));
+    }
+    let mut first = 0;
+    while let Some(&best) = ranked.get(first) {
+        let count = ranked[first..].iter().take_while(|&&score| is_tie(best, score)).count().max(1);
+        for (_, run) in &mut runs[first..first + count] {
+            run.shown_rank = Some(format!("{}{}", if count > 1 { "=" } else { "" }, first + 1));
+        }
+        first += count;
     }
     let counted = if board_runs.judge.is_none() { Count::Labelled } else { Count::Samples };
     Board {
@@ -219,7 +235,7 @@ fn shape_warning(scheme: &Scheme, tallies: &Tallies) -> Option<Localised> {
             let points = penalty.points;
             warnings.push(localised!(
                 "The set has no {id} samples, which costs every run {points} points.",
-                "数据集没有“{zh}”样本，每个运行因此被扣 {points} 分。"
+                "数据集没有“{zh}”样本，每个模型因此被扣 {points} 分。"
             ));
         }
     }

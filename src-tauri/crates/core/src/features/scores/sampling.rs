@@ -227,7 +227,7 @@ fn board_with_both<'a, 'b>(
     if first == second {
         return Err(input_error!(
             "both runs are `{first}`. Name two.",
-            "两个运行都是 `{first}`，请指定两个不同的运行。"
+            "两个模型都是 `{first}`，请指定两个不同的模型。"
         ));
     }
     let found = boards.iter().filter(|board_runs| !board_runs.pages).find_map(|board_runs| {
@@ -239,7 +239,7 @@ fn board_with_both<'a, 'b>(
         if boards.iter().all(|board_runs| board_runs.pages) {
             return input_error!(
                 "Overall has no sampling interval. Compare these runs by attribute in the breakdown, or by text alone.",
-                "总分没有抽样区间。请在属性明细中比较这些运行，或改为仅按文本比较。"
+                "总分没有抽样区间。请在属性明细中比较这些模型，或改为仅按文本比较。"
             );
         }
         input_error!(

@@ -67,6 +67,8 @@ pub struct RunScore {
     pub rank: Option<usize>,
     /// Whether another ranked run is within the tie gap.
     pub tied: bool,
+    /// The rank as people are shown it. Runs that tie with the best of them share its rank, written as `=2`.
+    pub shown_rank: Option<String>,
     /// What the board ranks by. With a judge it is the final score (0..100) with each missing verdict as 0; for pages,
     /// Overall; else the board's metric (a fraction). A partial run's is over its own samples.
     pub score: f64,
@@ -78,6 +80,8 @@ pub struct RunScore {
     pub note: Option<Localised>,
     /// How much `score` has changed since the import.
     pub change: Option<f64>,
+    /// The same before rounding, on a board of a text metric. One correction seldom shows in four decimals.
+    pub fine_change: Option<f64>,
     pub stale_verdicts: i64,
     pub overridden_verdicts: i64,
     pub judged: Option<JudgedScore>,

@@ -149,7 +149,7 @@ impl MergeSummary {
     pub fn note_removed_runs(&mut self) {
         let (old, new) = (&self.old_catalog, &self.new_catalog);
         for run in old.runs.iter().filter(|run| new.has_removed(&run.id) && !self.additions.brings_back(&run.id)) {
-            self.notices.add(localised!("Runs that the other copy has removed", "另一个副本已移除的运行"), &run.name);
+            self.notices.add(localised!("Runs that the other copy has removed", "另一个副本已移除的模型"), &run.name);
         }
     }
 
@@ -178,7 +178,7 @@ impl MergeSummary {
         if after.later_work().any(|(slot, _)| is_hidden(slot) && has_arrived(slot)) {
             let message = localised!(
                 "Edits on a run or a region that has been removed are kept, and will show if it is brought back",
-                "这些编辑所属的运行或区域已被移除。编辑已保留，恢复该运行或区域后即会显示"
+                "这些编辑所属的模型或区域已被移除。编辑已保留，恢复该模型或区域后即会显示"
             );
             self.notices.add(message, &after.sample);
         }
@@ -217,7 +217,7 @@ impl MergeSummary {
             self.notices.add(
                 localised!(
                     "Two runs have one name, so one is shown with a number",
-                    "两个运行同名，其中之一会加上编号显示"
+                    "两个模型同名，其中之一会加上编号显示"
                 ),
                 name,
             );

@@ -104,7 +104,7 @@ pub(super) fn shared_runs<'a>(catalog: &'a Catalog, notices: &mut Notices) -> Ve
         if is_stored_under_a_path(catalog, run) {
             let message = localised!(
                 "Runs that are stored under a folder's path, as their name or their judge's, were left out. To share one, export the set, remove the run, and add it again from the export's `runs` folder under a plain name",
-                "这些运行的名字或其评审以文件夹路径存储，因此未写入。如需分工，请先导出数据集，移除该运行，再以普通名字从导出的 `runs` 文件夹重新添加"
+                "这些模型的名字或其评审以文件夹路径存储，因此未写入。如需分工，请先导出数据集，移除该模型，再以普通名字从导出的 `runs` 文件夹重新添加"
             );
             notices.add(message, &run.name);
         } else {

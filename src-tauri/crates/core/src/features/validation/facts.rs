@@ -100,5 +100,5 @@ fn hash_of(label: &str) -> u64 {
 }
 
 fn stage() -> Localised {
-    localised!("Checking labels and runs", "正在检查标注和运行")
+    localised!("Checking labels and runs", "正在检查标注和模型")
 }

@@ -141,7 +141,7 @@ fn of_groups(catalog: &Catalog) -> Vec<Finding> {
         let listed = Vec::from_iter(judges).join(", ");
         let message = localised!(
             "the runs of {group} have different judges ({listed}), so they cannot be ranked together",
-            "{group} 中各运行的评审不同（{listed}），无法一起排名"
+            "{group} 中各模型的评审不同（{listed}），无法一起排名"
         );
         Finding::new(MixedJudges, Vec::new(), (group, &listed), message)
     };

@@ -52,6 +52,7 @@ pub struct RunEffect {
 pub struct Placing {
     pub score: f64,
     pub rank: Option<usize>,
+    pub shown_rank: Option<String>,
 }
 
 /// Whether the workspace had the sample in both versions.
@@ -91,6 +92,8 @@ pub struct FieldChange {
     pub title: Localised,
     pub before: Value,
     pub after: Value,
+    /// For the scheme, whose values are whole files: what changed, in words.
+    pub in_words: Vec<Localised>,
     pub authors: Vec<String>,
     pub time: String,
     /// The reasons that were given, and the note on the sample or the verdict.
@@ -168,6 +171,7 @@ fn field_change(from: &Side, to: &Side, now: &Log, slot: &Slot) -> Option<FieldC
         title: title(to.catalog, &slot.field),
         before: effective_value(from.catalog, &from.sample, slot, old),
         after: effective_value(to.catalog, &to.sample, slot, new),
+        in_words: Vec::new(),
         authors: authors.into_iter().cloned().collect(),
         time: last.batch.time.clone(),
         why: why.into_iter().filter(|text| !text.is_empty()).cloned().collect(),
@@ -257,7 +261,8 @@ impl Workspace {
                         before: None,
                         after: None,
                     });
-                    let placing = Some(Placing { score: run.score, rank: run.rank });
+                    let placing =
+                        Some(Placing { score: run.score, rank: run.rank, shown_rank: run.shown_rank.clone() });
                     if is_after {
                         effect.after = placing;
                     } else {

@@ -4,6 +4,7 @@ mod diff;
 mod freeze;
 mod revert;
 mod scheme_changes;
+mod scheme_wording;
 mod statements;
 
 pub use diff::{DiffRequest, Difference, FieldChange, Placing, Presence, RunEffect, SampleChanges, SampleEffect};

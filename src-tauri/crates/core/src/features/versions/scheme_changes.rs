@@ -1,6 +1,7 @@
 //! The changes to the scheme between two versions. Each is listed and reverted by itself, though all are of one field.
 
 use super::FieldChange;
+use super::scheme_wording::in_words;
 use crate::base::error::Result;
 use crate::model::log::{Edit, Field, Log, NewEdit};
 use crate::model::scheme::{SchemeFile, neutral_scheme};
@@ -38,6 +39,7 @@ pub(super) fn scheme_changes([from, to]: [&Log; 2], now: &Catalog) -> Result<Vec
             title: title(now, &slot.field),
             before: before.with_defaults().to_string().into(),
             after: later.with_defaults().to_string().into(),
+            in_words: in_words(&before, &later),
             authors: vec![edit.batch.author.clone()],
             time: edit.batch.time.clone(),
             why: Vec::from_iter(Some(edit.batch.reason.clone()).filter(|reason| !reason.is_empty())),

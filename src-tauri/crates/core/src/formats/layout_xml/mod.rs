@@ -197,7 +197,7 @@ impl LayoutXml {
                 let name = free_name(&run_name(file, &image), |name| entry.predictions.contains_key(name));
                 let message = localised!(
                     "Files that were read as a run's output, not as labels",
-                    "以下文件已作为运行的输出读取，而非标注"
+                    "以下文件已作为模型的输出读取，而非标注"
                 );
                 reader.notices.add(message, format!("{file} → {name}"));
                 entry.predictions.insert(name, prediction_of(None, &regions, size));

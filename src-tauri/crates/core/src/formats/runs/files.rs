@@ -79,7 +79,7 @@ pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
     let twice = |name: &str, path: &Path| {
         input_error!(
             "another file also holds the run `{name}`. Rename or remove one of them.",
-            "另一个文件也包含运行 `{name}`，请重命名或删除其中之一。"
+            "另一个文件也包含模型 `{name}`，请重命名或删除其中之一。"
         )
         .at(path.display())
     };

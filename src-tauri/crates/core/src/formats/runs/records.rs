@@ -57,7 +57,7 @@ fn require_one_model(first: &str, other: &str) -> Result<()> {
     }
     Err(input_error!(
         "the file names two models, `{first}` and `{other}`. A run is one model's, so give each a file of its own.",
-        "文件中出现了两个模型：`{first}` 和 `{other}`。一个运行只对应一个模型，请为每个模型单独保存一个文件。"
+        "文件中出现了两个模型：`{first}` 和 `{other}`。请为每个模型单独保存一个文件。"
     ))
 }
 

@@ -149,7 +149,7 @@ impl<'a> RowMapper<'a> {
         if let Some(name) = runs.filter_map(|given| given.name.as_ref()).find(|name| !names.insert(*name)) {
             return Err(input_error!(
                 "two columns are the run `{name}`. Rename one.",
-                "有两列都叫运行 `{name}`，请重命名其中一个。"
+                "有两列都叫模型 `{name}`，请重命名其中一个。"
             ));
         }
         let is_there = |number| {

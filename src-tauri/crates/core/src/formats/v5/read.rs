@@ -113,8 +113,10 @@ fn complete(sample: &mut SourceSample, is_in_first_file: bool, notices: &mut Not
         notices.add(localised!("Samples that have no label yet", "尚无标注的样本"), &sample.id);
     }
     if sample.status == Some(Status::Rejected) {
-        let message =
-            localised!("Samples listed as rejected; no score counts them", "已标为拒绝的样本，不计入任何分数");
+        let message = localised!(
+            "Samples listed as rejected are excluded; no score counts them",
+            "标为 rejected 的样本已剔除，不计入任何分数"
+        );
         notices.add(message, &sample.id);
     }
 }
@@ -219,7 +221,7 @@ impl RowParser<'_> {
         if is_line_of_a_run(&row) {
             return Err(input_error!(
                 "this is a line of a run, not of a set. Add the file as a run instead.",
-                "这是运行的记录而不是数据集的记录，请改用“添加运行”。"
+                "这是模型的记录而不是数据集的记录，请改用“添加模型”。"
             ));
         }
         if !is_image_name(image) {

@@ -159,7 +159,7 @@ impl Scrubber {
                 ),
                 Cause::Unlisted => localised!(
                     "Fields of runs' records whose text was left out. Only the documented fields and numbers are written",
-                    "运行记录中未写出其文本的字段。只有文档列出的字段和数值会写出"
+                    "模型记录中未写出其文本的字段。只有文档列出的字段和数值会写出"
                 ),
             };
             notices.add(message, field);

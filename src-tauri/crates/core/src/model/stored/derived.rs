@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use errata_metrics::prediction_fault::PredictionFault;
 use errata_metrics::tally::Tally;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -13,7 +14,7 @@ use super::Status;
 ///
 /// Raise it whenever the same log would give other rows: after a change to this file, to `store/derive.rs`, to the
 /// order of `Count`, or to the built-in judge.
-pub(crate) const DERIVATION: u32 = 3;
+pub(crate) const DERIVATION: u32 = 4;
 
 /// A yes-or-no property of a sample, or of one run's result on it. Each is one stored bit, and its number here is the
 /// bit's position. The index `result_touched` depends on those of `stale` and `overridden`.
@@ -39,6 +40,22 @@ pub enum Flag {
     Labelled = 10,
     ModelMade = 11,
     Proposed = 12,
+    /// This and the next three are the kinds of `PredictionFault`.
+    Empty = 13,
+    Refusal = 14,
+    Loop = 15,
+    CutShort = 16,
+}
+
+impl From<PredictionFault> for Flag {
+    fn from(fault: PredictionFault) -> Self {
+        match fault {
+            PredictionFault::Empty => Self::Empty,
+            PredictionFault::Refusal => Self::Refusal,
+            PredictionFault::Loop => Self::Loop,
+            PredictionFault::CutShort => Self::CutShort,
+        }
+    }
 }
 
 /// The value of a `flags` column that has these flags set.

@@ -30,6 +30,10 @@ fn each_flag_keeps_its_bit() {
         (Flag::Labelled, 1024),
         (Flag::ModelMade, 2048),
         (Flag::Proposed, 4096),
+        (Flag::Empty, 8192),
+        (Flag::Refusal, 16384),
+        (Flag::Loop, 32768),
+        (Flag::CutShort, 65536),
     ] {
         assert_eq!(flag_bits([flag]), bit, "{flag:?}");
     }

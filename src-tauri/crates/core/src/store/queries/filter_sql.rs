@@ -25,10 +25,10 @@ pub(super) const RESULTS: &str =
 /// An expression for the result's flags, with defaults where there is no result. Where only a second opinion is
 /// missing, the flags that need no judge are taken from the primary result.
 fn result_flags() -> String {
-    let of_text = flag_bits([Flag::Unpredicted, Flag::Inexact]);
+    let of_text = flag_bits([Flag::Unpredicted, Flag::Inexact, Flag::Empty, Flag::Refusal, Flag::Loop, Flag::CutShort]);
     let primary = "SELECT flags FROM result WHERE sample = s.position AND run = scope.run AND judge = ''";
     format!(
-        "coalesce(r.flags, iif(scope.judge = '', NULL, scope.unattempted & (~{of_text} | ({primary}))), scope.unattempted)"
+        "coalesce(r.flags, iif(scope.judge = '', NULL, (scope.unattempted & ~{of_text}) | ({of_text} & ({primary}))), scope.unattempted)"
     )
 }
 
@@ -55,7 +55,7 @@ pub(super) fn with_scope(catalog: &Catalog, filter: &Filter) -> Result<Sql> {
         {
             return Err(input_error!(
                 "there is no judge `{key}`. The Runs screen lists each run's judges.",
-                "没有评审 `{key}`。各运行的评审列在“运行”页中。"
+                "没有评审 `{key}`。各模型的评审列在“模型”页中。"
             )
             .on_command_line(localised!(
                 "there is no judge `{key}`. `errata run` lists each run's judges.",
@@ -255,6 +255,10 @@ pub(super) fn push_order(sql: &mut Sql, catalog: &Catalog, query: &Query) {
         SortBy::Label => _ = sql.push(" ORDER BY s.label"),
         SortBy::Score => _ = sql.push(format!(" ORDER BY {}", mean("score"))),
         SortBy::Ned => _ = sql.push(format!(" ORDER BY {}", mean("ned"))),
+        SortBy::TextEdit => _ = sql.push(format!(" ORDER BY {}", mean("text_edit"))),
+        SortBy::TableTeds => _ = sql.push(format!(" ORDER BY {}", mean("table_teds"))),
+        SortBy::FormulaCdm => _ = sql.push(format!(" ORDER BY {}", mean("formula_cdm"))),
+        SortBy::ReadOrderEdit => _ = sql.push(format!(" ORDER BY {}", mean("read_order_edit"))),
     }
     sql.push(if query.descending { " DESC" } else { "" }).push(" NULLS LAST, s.position LIMIT ");
     sql.push_bind(query.limit_before_ranking().map_or(-1, i64::from));

@@ -184,6 +184,11 @@ pub struct Row {
     pub status: Status,
     pub score: Option<f64>,
     pub ned: Option<f64>,
+    /// This and the next three are those of `PageFigures`.
+    pub text_edit: Option<f64>,
+    pub table_teds: Option<f64>,
+    pub formula_cdm: Option<f64>,
+    pub read_order_edit: Option<f64>,
     pub severe: u32,
     pub stale: u32,
     pub overridden: u32,
@@ -202,14 +207,14 @@ pub(crate) async fn table_rows(
     let mut sql = with_scope(catalog, scope)?;
     let count = |flag| format!("(SELECT count(*) {RESULTS} WHERE {})", has(flag));
     let model_made = flag_bits([Flag::ModelMade]);
+    let figures = ["score", "ned", "text_edit", "table_teds", "formula_cdm", "read_order_edit"];
+    let figures = figures.map(|column| format!("{} AS {column}", mean(column))).join(", ");
     let [severe, stale, overridden] = [Flag::Severe, Flag::Stale, Flag::Overridden].map(count);
     sql.push(format!(
         "SELECT s.id, coalesce(s.sha256, '') AS image_version, s.label, nullif(s.category, '') AS category,
                 nullif(s.difficulty, '') AS difficulty, s.status, s.conflicts, s.flags & {model_made} > 0 AS model_made,
-                s.kind, {} AS score, {} AS ned,
-                {severe} AS severe, {stale} AS stale, {overridden} AS overridden FROM json_each(",
-        mean("score"),
-        mean("ned"),
+                s.kind, {figures},
+                {severe} AS severe, {stale} AS stale, {overridden} AS overridden FROM json_each("
     ));
     sql.push_bind(to_json(ids)).push(") AS wanted CROSS JOIN sample s ON s.id = wanted.value ORDER BY wanted.key");
     Ok(sql.build_query_as().fetch_all(db.connection()).await?)

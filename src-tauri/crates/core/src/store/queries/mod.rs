@@ -9,6 +9,7 @@ pub(crate) mod edits;
 mod filter_sql;
 pub(crate) mod images;
 pub(crate) mod listing;
+pub(crate) mod progress;
 pub(crate) mod results;
 pub(crate) mod samples;
 pub(crate) mod since_draw;

@@ -116,3 +116,9 @@ pub(crate) async fn labels_of(db: &mut Snapshot, samples: &[String]) -> Result<V
                WHERE label NOT NULL ORDER BY wanted.key";
     Ok(sqlx::query_as(sql).bind(to_json(samples)).fetch_all(db.connection()).await?)
 }
+
+/// The kind, and the start of the label, of each of the first samples.
+pub(crate) async fn first_labels(db: &mut Snapshot, count: u32) -> Result<Vec<(Kind, Option<String>)>> {
+    let sql = "SELECT kind, substr(label, 1, 600) FROM sample ORDER BY position LIMIT ?";
+    Ok(sqlx::query_as(sql).bind(count).fetch_all(db.connection()).await?)
+}

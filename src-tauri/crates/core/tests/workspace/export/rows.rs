@@ -117,7 +117,7 @@ async fn every_row_is_written_or_listed() {
     let asked = ExportRequest { prompt: Some("Read it.".into()), ..request(&folder, "out", Messages) };
     let report = write(&workspace, asked).await.unwrap();
     let reasons = [
-        "s0: The sample is rejected",
+        "s0: The sample is excluded",
         "s1: It has no label",
         "s2: The image is missing",
         "s3: The image cannot be read",

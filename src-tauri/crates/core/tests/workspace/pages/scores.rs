@@ -4,7 +4,7 @@ use errata_core::edits::{Replacement, Reshaping};
 use errata_core::export::{ExportFormat, ExportRequest};
 use errata_core::import::{AddRunRequest, ImportRequest, SourceFormat};
 use errata_core::report::ReportRequest;
-use errata_core::review::Queue;
+use errata_core::review::{Query, Queue, SortBy};
 use errata_core::scores::ScoreRequest;
 use errata_core::versions::DiffRequest;
 use errata_core::{Job, Kind, PageFigures};
@@ -356,4 +356,30 @@ async fn a_page_on_which_a_run_gave_no_regions_counts_against_its_layout() {
     add_run(&workspace, &folder, "one").await;
     assert_eq!(figures(&workspace, "one").await.layout_iou.map(f64::round), Some(50.0));
     assert_eq!(figures(&workspace, "exact").await.layout_iou, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_points_that_the_matches_lost_add_up_to_what_the_page_lost() {
+    let (_folder, workspace) = with_pages().await;
+    let regions = workspace.regions_of("p").await;
+    workspace.set(json!({"sample": "p", "region": regions[2].id, "content": TABLE.replace('1', "7")})).await;
+    workspace.set(json!({"sample": "p", "region": regions[3].id, "content": "$$x^{3}+y=z$$"})).await;
+    for (page, losing) in [("p", 3), ("q", 4)] {
+        let result = &workspace.page_results(page, &Job::default()).await.unwrap().runs["half"];
+        assert_eq!(result.points_lost.iter().filter(|&&points| points > 0.0).count(), losing);
+        let kept = 100.0 - result.points_lost.iter().sum::<f64>();
+        assert!((kept - result.figures.score.unwrap()).abs() < 1e-4, "{page}: {kept}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn pages_are_listed_with_the_parts_of_their_score_and_sorted_by_them() {
+    let (_folder, workspace) = with_pages().await;
+    let table = workspace.regions_of("q").await[2].id.clone();
+    workspace.set(json!({"sample": "q", "region": table, "content": TABLE.replace('1', "7")})).await;
+    let [p, q] = &workspace.rows(&["p".into(), "q".into()], Some("exact"), None).await.unwrap()[..] else { panic!() };
+    assert_eq!([p.text_edit, p.table_teds, p.formula_cdm, p.read_order_edit], [0.0, 100.0, 100.0, 0.0].map(Some));
+    assert!(q.table_teds < p.table_teds);
+    let by_teds = Query { sort: SortBy::TableTeds, filter: "run:exact".parse().unwrap(), ..Query::default() };
+    assert_eq!(workspace.listed(by_teds).await, ["q", "p"]);
 }

@@ -3,3 +3,4 @@
 mod filters;
 mod images;
 mod open_queue;
+mod overview;

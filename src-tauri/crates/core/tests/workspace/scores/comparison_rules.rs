@@ -23,7 +23,7 @@ async fn comparison_rules_reach_unjudged_metrics_and_no_official_figure() {
         [text.ned, text.cer, text.wer, text.exact, workspace.result("s0", "c").await.ned.unwrap()],
         [0.0, 0.0, 0.0, 1.0, 0.0]
     );
-    assert!(workspace.text_diffs("a b", &["AB".into()]).await.unwrap()[0].iter().all(|piece| piece.ignored));
+    assert!(workspace.text_diffs("a b", &["AB".into()], false).await.unwrap()[0].iter().all(|piece| piece.ignored));
     workspace.export_to(&folder, "after").await.unwrap();
     assert_eq!(workspace.run("b").await.judged, official);
     assert!(folder.files("before/runs") == folder.files("after/runs"));
@@ -36,4 +36,16 @@ async fn an_empty_pattern_is_not_stored() {
     let rules = ComparisonRules { ignore: vec![String::new(), "[*]".into()], ..ComparisonRules::default() };
     workspace.set_comparison("a", &rules, &Job::default()).await.unwrap();
     assert_eq!(workspace.overview().await.unwrap().scheme.comparison.ignore, ["[*]"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_change_of_the_rules_is_said_in_words() {
+    let folder = Folder::with_set(2);
+    let workspace = folder.open("set").await;
+    let rules = ComparisonRules { case: true, ignore: vec!["[*]".into()], ..Default::default() };
+    workspace.set_comparison("a", &rules, &Job::default()).await.unwrap();
+    let request = errata_core::versions::DiffRequest { from: "original".into(), to: "current".into() };
+    let settings = workspace.diff(&request, &Job::default()).await.unwrap().settings;
+    let said = Vec::from_iter(settings.iter().flat_map(|change| &change.in_words).map(|words| &words.en));
+    assert_eq!(said, ["Comparisons now ignore case", "Comparisons now ignore “[*]”"]);
 }

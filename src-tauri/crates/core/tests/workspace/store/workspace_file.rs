@@ -85,7 +85,8 @@ async fn a_workspace_of_each_format_opens_whole() {
     // The same work, with the reading of one image.
     assert_opens_whole(include_bytes!("../../fixtures/format-5.errata"), printed).await;
     // And with its labels examined.
-    let newest = include_bytes!("../../fixtures/format-6.errata");
+    assert_opens_whole(include_bytes!("../../fixtures/format-6.errata"), printed).await;
+    let newest = include_bytes!("../../fixtures/format-7.errata");
     assert_opens_whole(newest, printed).await;
 
     let folder = Folder::new();

@@ -1,6 +1,7 @@
 import { useEffectEvent, useLayoutEffect, type PointerEvent } from "react";
 import type { Match, RunPage } from "../../../../api";
 import type { ViewportControl } from "../../../../shared/image/useViewport";
+import { fitWhole } from "../../../../shared/image/viewport";
 import { useReviewCommands } from "../../../../shared/keymap/keys";
 import {
   boundsOf,
@@ -13,6 +14,9 @@ import type { Page } from "../state";
 import { Handles, PredictedShapes, ReadingPath, RegionShapes } from "./Shapes";
 import { useDragging } from "./useDragging";
 import { useDrawing } from "./useDrawing";
+
+/** The regions have badges once the page is this many times as large as when it is fitted. */
+const ZOOMED = 1.25;
 
 export interface Drawn {
   page: Page;
@@ -50,9 +54,13 @@ export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerP
     return tool === "split" ? at : clampToImage(at, page.sample.image);
   }
 
-  const reveal = useEffectEvent(() => region && viewport.reveal(boundsOf(region.outline)));
+  // The page stays still while regions are drawn, or several are selected.
+  const zoomToSelection = useEffectEvent(() => {
+    if (selecting && page.kept.length === 0)
+      viewport.show(region ? boundsOf(region.outline) : null);
+  });
   // This runs before the image follows a word of the region, which then has the last say.
-  useLayoutEffect(() => void reveal(), [region?.id]);
+  useLayoutEffect(() => zoomToSelection(), [region?.id]);
   useReviewCommands("image", {
     zoomToRegion: {
       enabled: selecting && region !== undefined,
@@ -81,6 +89,7 @@ export function RegionLayer({ page, viewport, newClass, ...drawn }: RegionLayerP
     <svg
       className="region-layer"
       data-tool={tool}
+      data-zoomed={scale > ZOOMED * fitWhole(viewport.shown, viewport.frame).scale || undefined}
       onPointerDown={onPointerDown}
       onPointerMove={(event) =>
         selecting ? dragging.move(event) : drawing.move(onImage(event), event.buttons === 1)

@@ -23,9 +23,9 @@ export const strings = defineStrings({
     tools: "工具",
     newClass: "新区域的类别",
     unpaired: "未配对",
-    predicted: "虚线为运行的区域，数字为其 IoU。",
+    predicted: "虚线为模型的区域，数字为其 IoU。",
     selectHint: "单击区域以选择，或选择工具绘制新区域。",
-    noPredicted: "此运行在这里没有区域。",
+    noPredicted: "此模型在这里没有区域。",
     hints: {
       select: "~ 失分不足一成 · ! 失分更多 · ✕ 未匹配",
       box: "从一角拖到对角。",

@@ -35,7 +35,7 @@ export const strings = defineStrings({
     attributes: "区域属性",
     noContent: "此类区域没有内容。",
     pickToEdit: "选择一个区域即可编辑；添加解析器的输出后，可查看它的失分之处。",
-    drawOrDraft: "可以手动绘制此页的区域，也可以添加至少两个运行，由它们投票起草。",
+    drawOrDraft: "可以手动绘制此页的区域，也可以添加至少两个模型，由它们投票起草。",
     compare: "渲染对比",
     image: "图片",
     blink: "闪烁对比",

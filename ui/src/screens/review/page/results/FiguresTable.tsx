@@ -4,6 +4,7 @@ import { Badge, classes, Tooltip } from "../../../../components";
 import { scrollIntoView } from "../../../../components/scrollIntoView";
 import { common, useText } from "../../../../i18n";
 import { CommandButton } from "../../../../shared/keymap/CommandButton";
+import { FaultBadge } from "../../prediction/FaultBadge";
 import type { RunView } from "../../runs/useRunView";
 import { setPageFocus, type Page } from "../state";
 import { strings } from "./strings";
@@ -58,6 +59,7 @@ export function FiguresTable({ page, runs, view }: FiguresTableProps) {
                       {text.missing}
                     </Badge>
                   )}
+                  <FaultBadge fault={page.sample.runs[run]?.fault} />
                   <Tags tags={page.sample.runs[run]?.error_tags} />
                 </div>
               </th>

@@ -37,3 +37,27 @@ export function figureOf(match: Match): string {
   if (match.cdm !== null) return `CDM ≈ ${(100 * match.cdm).toFixed(1)}`;
   return `NED ${lostFraction(match).toFixed(3)}`;
 }
+
+export type CostedMatch = { match: Match; points: number };
+
+/** The matches that lost points, the costliest first. */
+export function costliestFirst(page: Pick<RunPage, "matches" | "points_lost">): CostedMatch[] {
+  return page.matches
+    .map((match, index) => ({ match, points: page.points_lost[index] ?? 0 }))
+    .filter(({ points }) => points > 0)
+    .toSorted((one, other) => other.points - one.points);
+}
+
+/** The kind of content, and the way of failing it, that together cost the most. */
+export function mainCause(losses: CostedMatch[]) {
+  const causes = (["text", "table", "formula"] as const).flatMap((kind) =>
+    (["leftOut", "misread"] as const).map((how) => {
+      const own = losses.filter(
+        ({ match }) => match.kind === kind && (match.pred === "") === (how === "leftOut"),
+      );
+      return { kind, how, count: own.length, points: own.reduce((sum, it) => sum + it.points, 0) };
+    }),
+  );
+  const [main] = causes.toSorted((one, other) => other.points - one.points);
+  return main?.count ? main : undefined;
+}

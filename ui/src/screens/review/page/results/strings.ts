@@ -1,4 +1,4 @@
-import { defineStrings } from "../../../../i18n";
+import { defineStrings, plural } from "../../../../i18n";
 
 export const strings = defineStrings({
   en: {
@@ -31,8 +31,25 @@ export const strings = defineStrings({
     pickRegion: "Select a region to edit it and see what each run read.",
     nothingLost: "No region lost points.",
     quirks: "Quirks of the evaluator that cost points",
-    missed: "Ground truth that nothing was matched to",
-    lost: "Matched, with differences",
+    lostBy: (run: string, points: string, how: string) => `${run} lost ${points} points by ${how}.`,
+    lostMostlyBy: (run: string, points: string, part: string, how: string) =>
+      `${run} lost ${points} points, ${part} of them by ${how}.`,
+    lostByFault: {
+      loop: (run: string, points: string) => `${run} fell into a loop, and lost ${points} points.`,
+      cut_short: (run: string, points: string) =>
+        `${run} stopped before the end of the page, and lost ${points} points.`,
+    },
+    causes: {
+      leftOut: (what: string) => `leaving out ${what}`,
+      misread: (what: string) => `misreading ${what}`,
+    },
+    counted: {
+      text: (count: number) => plural(count, "passage"),
+      table: (count: number) => plural(count, "table"),
+      formula: (count: number) => plural(count, "formula"),
+    },
+    smaller: "Smaller losses",
+    besideGrid: { label: "Beside the grid", runs: "What the runs read", drawn: "The label, drawn" },
     leftovers: "Predictions that matched nothing, at no cost",
     absorbedBy: "set aside by",
     kinds: { text: "Text", table: "Table", formula: "Formula" },
@@ -40,7 +57,7 @@ export const strings = defineStrings({
     wholeSample: "whole sample",
   },
   zh: {
-    results: "各运行在此样本上的结果",
+    results: "各模型在此样本上的结果",
     columns: {
       score: ["得分", "此样本所含的总分各项的平均值"],
       text_edit: ["文本", "文本的编辑距离，越低越好"],
@@ -48,7 +65,7 @@ export const strings = defineStrings({
       table_teds_s: ["TEDS-S", "表格仅在结构上的相似度"],
       formula_cdm: ["CDM ≈", "近似的 CDM：公式排版未使用 TeX"],
       read_order_edit: ["顺序", "阅读顺序的编辑距离，越低越好"],
-      layout_iou: ["IoU", "运行的区域与标注区域的重叠度，不计入总分"],
+      layout_iou: ["IoU", "模型的区域与标注区域的重叠度，不计入总分"],
     },
     approximate: "CDM 为近似值：公式排版未使用 TeX",
     losses: {
@@ -58,19 +75,32 @@ export const strings = defineStrings({
       missed: "没有匹配到任何预测",
     },
     missing: "没有预测",
-    missingHint: "此运行在这里没有预测，按空白页计分。",
-    matches: "各运行的识别结果",
+    missingHint: "此模型在这里没有预测，按空白页计分。",
+    matches: "各模型的识别结果",
     together: (regions) => `与 ${regions} 一并匹配`,
     notScored: "此类区域不计分。",
     ignored: "此区域已标为忽略。",
     noMatch: "没有与之计分的内容。",
     absorbed: "归入此处，不扣分：",
     findings: (run) => `${run} 的失分之处`,
-    pickRegion: "选择一个区域，即可编辑并查看各运行的识别结果。",
+    pickRegion: "选择一个区域，即可编辑并查看各模型的识别结果。",
     nothingLost: "没有区域失分。",
     quirks: "导致失分的评测程序特性",
-    missed: "未匹配到预测的标注",
-    lost: "已匹配，但有差异",
+    lostBy: (run, points, how) => `${run} 因${how}失去 ${points} 分。`,
+    lostMostlyBy: (run, points, part, how) =>
+      `${run} 失去 ${points} 分，其中 ${part} 分是因为${how}。`,
+    lostByFault: {
+      loop: (run, points) => `${run} 陷入重复，失去 ${points} 分。`,
+      cut_short: (run, points) => `${run} 未读完整页就停止了，失去 ${points} 分。`,
+    },
+    causes: { leftOut: (what) => `遗漏了 ${what}`, misread: (what) => `读错了 ${what}` },
+    counted: {
+      text: (count) => `${count} 段文本`,
+      table: (count) => `${count} 个表格`,
+      formula: (count) => `${count} 个公式`,
+    },
+    smaller: "较小的失分",
+    besideGrid: { label: "表格旁显示", runs: "识别结果", drawn: "标注的渲染图" },
     leftovers: "未匹配到标注的预测（不扣分）",
     absorbedBy: "归入",
     kinds: { text: "文本", table: "表格", formula: "公式" },

@@ -159,12 +159,12 @@ fn changed_since(slot: &Slot, edit: &Edit) -> Error {
     let who = &edit.batch.author;
     match edit.batch.step {
         Some(_) => input_error!(
-            "`{who}` has since changed `{field}`, so nothing was taken back. Restore a value from the history, reject a sample or remove a run instead.",
-            "`{who}` 之后又修改了 `{field}`，因此未作任何改动。可改为从历史中恢复某个值、剔除样本或移除运行。"
+            "`{who}` has since changed `{field}`, so nothing was taken back. Restore a value from the history, exclude a sample or remove a run instead.",
+            "`{who}` 之后又修改了 `{field}`，因此未作任何改动。可改为从历史中恢复某个值、剔除样本或移除模型。"
         ),
         None => input_error!(
-            "`{who}` has changed `{field}` in another copy, so nothing was taken back. Restore a value from the history, reject a sample or remove a run instead.",
-            "`{who}` 在另一个副本中修改了 `{field}`，因此未作任何改动。可改为从历史中恢复某个值、剔除样本或移除运行。"
+            "`{who}` has changed `{field}` in another copy, so nothing was taken back. Restore a value from the history, exclude a sample or remove a run instead.",
+            "`{who}` 在另一个副本中修改了 `{field}`，因此未作任何改动。可改为从历史中恢复某个值、剔除样本或移除模型。"
         ),
     }
 }

@@ -107,7 +107,7 @@ fn the_run(catalog: &Catalog, id: &str) -> Localised {
     let mut names = catalog.log.history(&Field::Name.of(id)).0.iter().rev();
     let last = names.find_map(|edit| edit.read::<String>().ok());
     let name = catalog.run_by_id(id).map(|run| run.name.clone()).or(last).unwrap_or_else(|| id.to_owned());
-    localised!("the run {name}", "运行 {name}")
+    localised!("the run {name}", "模型 {name}")
 }
 
 /// Joins the first few items into a list such as "a, b and c".

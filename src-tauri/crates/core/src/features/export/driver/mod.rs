@@ -110,7 +110,7 @@ impl Driver<'_> {
         if runs.is_empty() {
             return Err(input_error!(
                 "preference pairs need a run's answers, and no run is shown. Add one first.",
-                "偏好对需要运行的回答，但目前没有显示中的运行。请先添加。"
+                "偏好对需要模型的回答，但目前没有显示中的模型。请先添加。"
             ));
         }
         Ok(runs.into_iter().cloned().collect())

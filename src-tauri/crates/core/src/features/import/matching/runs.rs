@@ -86,7 +86,7 @@ pub(super) fn match_runs(
         if removed.is_some_and(|id| catalog.log.history(&Field::Name.of(id)).is_edited()) {
             let message = localised!(
                 "Runs that a person removed were not brought back. To have one again, add it as a run",
-                "已被人移除的运行未予恢复。如需恢复，请重新添加该运行"
+                "已被人移除的模型未予恢复。如需恢复，请重新添加该模型"
             );
             notices.add(message, &run.name);
             continue;
@@ -157,11 +157,11 @@ pub(super) async fn dropped_runs(
         let message = if queries::edits::run_has_edits_outside(db, &run.id, &provenance.repeated_batches()).await? {
             localised!(
                 "Runs that the source has dropped were kept, since they hold other work too",
-                "来源已删去、但含有其他工作成果的运行已保留"
+                "来源已删去、但含有其他工作成果的模型已保留"
             )
         } else {
             dropped.push(run.id.clone());
-            localised!("Runs that the source has dropped were removed", "来源已删去的运行已移除")
+            localised!("Runs that the source has dropped were removed", "来源已删去的模型已移除")
         };
         notices.add(message, &run.name);
     }

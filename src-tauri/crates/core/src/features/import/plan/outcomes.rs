@@ -28,7 +28,7 @@ impl SampleOutcome {
                 "来源已删去的样本已移除。来源再次列出时，它们会恢复"
             ),
             Self::DroppedButWorkedOn => localised!(
-                "Samples that the source has dropped were kept, since a person worked on them. Reject any that should go",
+                "Samples that the source has dropped were kept, since a person worked on them. Exclude any that should go",
                 "来源已删去、但有人处理过的样本已保留。不再需要的请剔除"
             ),
             Self::DroppedButListed => localised!(
@@ -59,7 +59,7 @@ impl SampleOutcome {
             ),
             Self::RecordKept => localised!(
                 "Samples that a run's files no longer have keep their earlier prediction and verdict. To drop those, remove the run and add it again",
-                "运行文件中不再包含的样本，其原有的预测和评审已保留。如需去掉，请移除该运行后重新添加"
+                "模型文件中不再包含的样本，其原有的预测和评审已保留。如需去掉，请移除该模型后重新添加"
             ),
             Self::Proposed => localised!(
                 "Labels that differ from those of another source wait in the proposals queue. To replace those instead, tick “Replace labels that another source gave”",

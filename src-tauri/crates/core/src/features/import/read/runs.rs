@@ -46,7 +46,7 @@ pub(super) fn read_runs(
     reader: &mut Reader,
 ) -> Result<Vec<SourceRun>> {
     let Reader { job, skip_invalid, .. } = *reader;
-    job.begin(localised!("Reading runs", "正在读取运行"), total_size(runs.iter().flat_map(RunFiles::files)));
+    job.begin(localised!("Reading runs", "正在读取模型"), total_size(runs.iter().flat_map(RunFiles::files)));
     let read = in_parallel(runs, |files| {
         let mut reader = Reader::new(job, skip_invalid);
         Ok((SourceRun::read(files, lookup, scheme, spill, &mut reader)?, reader))
@@ -101,7 +101,7 @@ impl SourceRun {
             reader.notices.add(
                 localised!(
                     "Runs that mix prompts; the commonest decides the group",
-                    "运行混用了多个提示词，按最常见的分组"
+                    "模型混用了多个提示词，按最常见的分组"
                 ),
                 &run.name,
             );

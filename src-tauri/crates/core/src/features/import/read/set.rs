@@ -88,7 +88,7 @@ impl SourceSet {
         {
             let message = localised!(
                 "A single file brings no runs. Import its folder to get them",
-                "单个文件不会带入运行，导入其所在文件夹即可"
+                "单个文件不会带入模型，导入其所在文件夹即可"
             );
             reader.notices.add(message, root.display());
         }

@@ -54,6 +54,12 @@ pub fn plain_text(content: &str, notation: Notation) -> String {
     text.trim_matches(is_space).split('\n').map(shrink_spaces).collect::<Vec<_>>().join("\n")
 }
 
+/// The content that shows as this text.
+pub fn from_plain_text(text: &str, notation: Notation) -> Result<String, Flaw> {
+    let escaped = if notation == Notation::Html { htmlize::escape_text(text) } else { text.into() };
+    confine(&escaped.lines().collect::<Vec<_>>().join("<br>"), notation)
+}
+
 pub fn convert(content: &str, to: Notation) -> Result<String, Flaw> {
     match to {
         Notation::Html => Ok(otsl_as_html(content)),

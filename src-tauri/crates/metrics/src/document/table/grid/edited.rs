@@ -33,6 +33,7 @@ impl EditedGrid {
             GridChange::SetContent { row, column, ref content } => {
                 edited.set_content(row, column, content, notation)?
             }
+            GridChange::Paste { row, column, ref texts } => edited.paste(row, column, texts, notation)?,
             GridChange::InsertRow { before } => edited.insert(0, before)?,
             GridChange::InsertColumn { before } => edited.insert(1, before)?,
             GridChange::RemoveRows { from, to } => edited.remove(0, from, to)?,
@@ -75,6 +76,38 @@ impl EditedGrid {
                 self.grid.cells.push(GridCell { content: confined, ..GridCell::blank(row, column) });
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// A merged cell takes the text for its first slot. Text for its other slots is refused, since it would be lost.
+    fn paste(&mut self, top: usize, left: usize, texts: &[Vec<String>], notation: Notation) -> Result<(), Flaw> {
+        self.cell_at(top, left)?;
+        let wanted = [top + texts.len(), left + texts.iter().map(Vec::len).max().unwrap_or(0)];
+        if wanted[0].max(self.grid.rows).saturating_mul(wanted[1].max(self.grid.columns)) > MAX_SLOTS {
+            return Err(limits::too_many_slots());
+        }
+        for (axis, wanted) in wanted.into_iter().enumerate() {
+            for end in *self.size(axis)..wanted {
+                self.insert(axis, end)?;
+            }
+        }
+        self.grid = std::mem::take(&mut self.grid).filled();
+        let owners = self.grid.owners();
+        for (row, texts) in (top..).zip(texts) {
+            for (column, text) in (left..).zip(texts) {
+                let cell = &mut self.grid.cells[owners[row * self.grid.columns + column].ok_or_else(no_such_slot)?];
+                if (cell.row, cell.column) != (row, column) {
+                    if !text.trim().is_empty() {
+                        return Err(flaw(
+                            "The pasted cells do not fit a merged cell. Split it first.",
+                            "粘贴的内容与合并单元格不符，请先拆分该单元格。",
+                        ));
+                    }
+                } else if content::plain_text(&cell.content, notation) != *text {
+                    cell.content = content::from_plain_text(text, notation)?;
+                }
+            }
         }
         Ok(())
     }

@@ -57,6 +57,12 @@ pub enum GridChange {
         column: usize,
         content: String,
     },
+    /// Writes rows of plain text from a slot on. The table grows to hold them.
+    Paste {
+        row: usize,
+        column: usize,
+        texts: Vec<Vec<String>>,
+    },
     InsertRow {
         before: usize,
     },

@@ -1,9 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, type ClipboardEvent, type RefObject } from "react";
 import { isComposing } from "../../../../../commands";
 import { useText } from "../../../../../i18n";
+import { formatRange, parseRange } from "./clipboard";
 import { gridAction } from "./gridKeys";
 import type { GridModel, GridState } from "./GridModel";
-import { cellAt } from "./selection";
+import { paste } from "./reshapes";
+import { cellAt, selectedCells } from "./selection";
 import { strings } from "./strings";
 
 interface CellInputProps {
@@ -44,7 +46,17 @@ export function CellInput({ ref, model, state, onFocusChange }: CellInputProps) 
   const copy = (event: ClipboardEvent) => {
     if (typed !== null || !cell) return;
     event.preventDefault();
-    event.clipboardData.setData("text/plain", cell.content);
+    const isRange = selectedCells(grid, selection).length > 1;
+    event.clipboardData.setData(
+      "text/plain",
+      isRange ? formatRange(grid, selection) : cell.content,
+    );
+  };
+  const pasteRange = (event: ClipboardEvent) => {
+    const texts = typed === null && parseRange(event.clipboardData.getData("text/plain"));
+    if (!texts) return;
+    event.preventDefault();
+    model.reshape(paste(texts));
   };
   const [row, column] = selection.anchor;
   return (
@@ -66,6 +78,7 @@ export function CellInput({ ref, model, state, onFocusChange }: CellInputProps) 
         else model.close();
       }}
       onCopy={copy}
+      onPaste={pasteRange}
       onFocus={() => onFocusChange(true)}
       onBlur={({ currentTarget }) => {
         // A blur also comes when the whole window loses the focus, and that does not leave the

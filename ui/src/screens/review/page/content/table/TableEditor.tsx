@@ -34,14 +34,14 @@ interface TableEditorProps {
   markup: string;
 }
 
-/** A table as a grid above its source. Both edit the one draft. */
+/** A table as a grid, above its source if that is wanted. Both edit the one draft. */
 export function TableEditor({ sample, region, draft, markup }: TableEditorProps) {
   const text = useText(strings);
   const model = useMemo(() => new GridModel(draft, CORE_TABLES), [draft]);
   const state = useSyncExternalStore(model.subscribe, () => model.state);
   const input = useRef<HTMLTextAreaElement>(null);
   const [focused, setFocused] = useState(false);
-  const [sourceWanted, setSourceWanted] = useLayout("table.source", true);
+  const [sourceWanted, setSourceWanted] = useLayout("table.source", false);
   const { grid, error, selection } = state;
   const loading = !grid && !error;
   const usable = grid !== null && !error && grid.rows > 0 && isDrawable(grid);

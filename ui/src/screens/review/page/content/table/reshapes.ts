@@ -68,3 +68,15 @@ export const clear: Reshape = (grid, selection) => ({
     .filter(({ content }) => content !== "")
     .map(({ row, column }) => ({ kind: "set_content", row, column, content: "" })),
 });
+
+/** Writes rows of texts from the selection's top left corner on, and selects them. */
+export const paste =
+  (texts: string[][]): Reshape =>
+  (_grid, selection) => {
+    const { top: row, left: column } = slotsOf(selection);
+    const width = Math.max(...texts.map((cells) => cells.length));
+    return {
+      changes: [{ kind: "paste", row, column, texts }],
+      selection: { anchor: [row, column], head: [row + texts.length - 1, column + width - 1] },
+    };
+  };

@@ -8,7 +8,7 @@ import { createWorkspaceStore, toast, useOverview } from "../../state";
 import { strings } from "./strings";
 
 /**
- * The rules that are not applied yet. They outlive the dialog, so that closing it loses no typed
+ * The rules that are not applied yet. They outlive the screen, so that leaving it loses no typed
  * pattern.
  */
 const useUnappliedRules = createWorkspaceStore<{ unapplied: ComparisonRules | null }>({

@@ -1,0 +1,58 @@
+import { defineStrings } from "../../i18n";
+
+export const strings = defineStrings({
+  en: {
+    rules: "Comparison rules",
+    rulesHint:
+      "For differences that are only convention. They apply to diffs, suspects and the metrics of boards without a judge. They never change a stored label or a judged score.",
+    letPass: "Ignore",
+    foldHints: {
+      case: "A and a are the same",
+      spacing: "All white space, indentation and line breaks included",
+      punctuation: "Symbols such as + and = still count",
+      width: "Ａ（１） and A(1) are the same",
+    },
+    patterns: "Text to ignore",
+    patternsHint: "One pattern to a line. * stands for any stretch of one line, as in [*note*].",
+    applyRules: "Apply rules",
+    notApplied: "Not applied yet",
+    rulesApplied: "Applied the comparison rules",
+    workspace: "This workspace’s scheme",
+    current: (name: string) => `${name} (in use)`,
+    switchScheme: "Switch scheme",
+    switched: "Switched the scheme",
+    newCategory: "New category",
+    newTag: "New error tag",
+    id: "Id",
+    weight: "Weight",
+    severe: "Severe",
+    added: (id: string) => `Added ${id}`,
+  },
+  zh: {
+    rules: "比较规则",
+    rulesHint:
+      "用于忽略仅属书写习惯的差异。作用于差异对比、可疑样本和无评审榜单的指标，不会改动已保存的标注，也不影响评审得分。",
+    letPass: "忽略",
+    foldHints: {
+      case: "A 与 a 视为相同",
+      spacing: "所有空白，包括缩进和换行",
+      punctuation: "+、= 等符号仍然计入",
+      width: "Ａ（１） 与 A(1) 视为相同",
+    },
+    patterns: "要忽略的文本",
+    patternsHint: "每行一个模式。* 代表一行之内的任意内容，如 [*note*]。",
+    applyRules: "应用规则",
+    notApplied: "尚未应用",
+    rulesApplied: "已应用比较规则",
+    workspace: "当前工作区的方案",
+    current: (name) => `${name}（使用中）`,
+    switchScheme: "切换方案",
+    switched: "已切换方案",
+    newCategory: "新建类别",
+    newTag: "新建错误标签",
+    id: "标识",
+    weight: "权重",
+    severe: "严重",
+    added: (id) => `已添加 ${id}`,
+  },
+});

@@ -1,0 +1,11 @@
+import { write } from "../../api";
+import { toastError } from "../../state";
+
+/** Opens an export's folder, or a report's page, with the system's program for it. */
+export function openOutput(path: string): void {
+  write("open_output", path, { refresh: "none" }).catch(toastError);
+}
+
+/** A folder beside the workspace's file, named after it. */
+export const besideWorkspace = (workspace: string, ending: string) =>
+  `${workspace.replace(/\.errata$/i, "")}-${ending}`;
