@@ -3,7 +3,10 @@ import { useOverview } from "../state/overview";
 import { currentText, useLocalised, useText } from "./language";
 import { common } from "./strings";
 
+const BUILT_IN_JUDGE = "errata_rules_v1";
+
 export function judgeName({ model, prompt_version, reasoning }: Judge): string {
+  if (prompt_version === BUILT_IN_JUDGE) return currentText(common).builtInJudge;
   return [model, prompt_version, reasoning].filter(Boolean).join(" · ");
 }
 

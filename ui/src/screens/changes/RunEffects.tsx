@@ -1,4 +1,5 @@
 import type { RunEffect } from "../../api";
+import { CutInTheMiddle } from "../../components";
 import { common, useText } from "../../i18n";
 import { boardTitle, formatScore } from "../../shared/scores/format";
 import { ScoreChange } from "../../shared/scores/ScoreChange";
@@ -24,7 +25,7 @@ function EffectRow({ effect }: { effect: RunEffect }) {
         <RankChange effect={effect} />
       </td>
       <th scope="row" className="truncate" title={run}>
-        {run}
+        <CutInTheMiddle text={run} />
       </th>
       <td className="number muted">{before ? formatScore(before.score, metric) : "–"}</td>
       <td className="number">{after ? formatScore(after.score, metric) : "–"}</td>

@@ -2,7 +2,7 @@ import { ArrowRight } from "lucide-react";
 import { useOperation } from "../../api";
 import type { Queue } from "../../api";
 import { useCommands } from "../../commands";
-import { Button, ErrorCallout, Tooltip } from "../../components";
+import { Button, CutInTheMiddle, ErrorCallout, Tooltip } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { Reason } from "../../shared/editor/Reason";
 import { openReview } from "../../state";
@@ -49,7 +49,7 @@ export function QueuePreview({ queue, action, summary }: QueuePreviewProps) {
               title={text.open(id)}
               onClick={() => openReview({ queue }, id)}
             >
-              <span className="truncate">{id}</span>
+              <CutInTheMiddle text={id} />
               {reason && (
                 <span className="truncate muted">
                   <Reason>{localised(reason)}</Reason>

@@ -121,7 +121,7 @@ function Files({ files }: Pick<ExportReport, "files">) {
   const shown =
     readable.find(({ path }) => path === picked) ??
     readable.find(({ path }) => ROW_FILE.test(path)) ??
-    readable.at(-1);
+    readable.findLast(({ path }) => !path.startsWith("runs/"));
   return (
     <section>
       <h3>{text.files}</h3>

@@ -1,4 +1,4 @@
-import { Button, CutInTheMiddle } from "../../components";
+import { Badge, Button, CutInTheMiddle } from "../../components";
 import { formatCount, useText } from "../../i18n";
 import { AddRunButton } from "../../shared/runs/AddRunButton";
 import { boardTitle, changeOf, formatScore } from "../../shared/scores/format";
@@ -42,7 +42,10 @@ export function MovedScores() {
             {board.runs.slice(0, SHOWN_RUNS).map((scored) => (
               <li key={scored.run_name} data-run={scored.run_name}>
                 <span className="muted">{scored.shown_rank ?? "–"}</span>
-                <CutInTheMiddle text={scored.run_name} />
+                <span className="row">
+                  <CutInTheMiddle text={scored.run_name} />
+                  {scored.partial && <Badge tone="warn">{text.partial}</Badge>}
+                </span>
                 <button
                   type="button"
                   onClick={() =>

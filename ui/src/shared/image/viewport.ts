@@ -15,7 +15,7 @@ const LARGEST_SCALE = 32;
  */
 const TALL_RATIO = 0.8;
 /** At this scale and above, an image is shown whole, however tall it is. */
-const READABLE_SCALE = 0.5;
+const READABLE_SCALE = 0.4;
 /** An area that is zoomed to is enlarged no more than this. */
 const LARGEST_AREA_SCALE = 1.5;
 /** How much of the frame an area fills when zoomed to, so that what is around it shows too. */

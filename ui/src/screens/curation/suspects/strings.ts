@@ -10,7 +10,7 @@ export const strings = defineStrings({
       count === 0 ? "No label is in doubt." : `${plural(count, "label")} in doubt`,
     spotCheck: "Spot check",
     spotCheckIntro:
-      "Fixing only what the runs dispute misses the mistakes they share. Check labels drawn at random to learn how many are still wrong: correct each if need be, then approve it, send it back or reject it.",
+      "Fixing only what the runs dispute misses the mistakes they share. Check labels drawn at random to learn how many are still wrong: correct each if need be, then approve it, send it back or exclude it.",
     size: "Size",
     draw: "Draw a spot check",
     drawAgain: "Draw a new spot check",

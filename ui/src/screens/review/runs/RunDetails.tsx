@@ -15,6 +15,9 @@ import { strings } from "./strings";
 import type { RunView } from "./useRunView";
 import { VerdictDetail } from "./VerdictDetail";
 
+/** How many of the runs that share a prediction show their verdict. Any other does once it is focused. */
+const SHOWN_VERDICTS = 4;
+
 interface DetailsProps {
   sample: SampleView;
   view: RunView;
@@ -41,6 +44,7 @@ function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
   const text = useText(strings);
   const [first] = group;
   const { run, prediction } = first;
+  const hasJudge = useHasJudge();
   const [shownAs] = usePredictionView();
   const isFocused = (result: NamedResult) => result.run === view.run;
   const focused = group.some(isFocused);
@@ -56,7 +60,7 @@ function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
   );
   return (
     <article className="run-card" aria-current={focused || undefined}>
-      <div className="run-card-parts" data-judged={useHasJudge()}>
+      <div className="run-card-parts" data-judged={hasJudge}>
         <div className="run-card-diff">
           {prediction === null ? (
             <div className="diff-bar">
@@ -85,7 +89,7 @@ function GroupCard({ sample, view, group }: DetailsProps & { group: Group }) {
         </div>
         <div className="run-card-verdicts">
           <div>
-            {focusedFirst.map((result) => (
+            {focusedFirst.slice(0, hasJudge ? SHOWN_VERDICTS : 1).map((result) => (
               <VerdictDetail
                 key={result.run}
                 sample={sample}

@@ -76,7 +76,7 @@ function Readings({ label, readings, isCurrent, onTake }: ReadingsProps) {
               <Check size={13} aria-hidden /> {text.asLabelled}
             </span>
           ) : (
-            <span className="mono truncate">
+            <span className="sample-reading-text truncate" dir="auto">
               <ReadingText label={label} text={reading.text} />
             </span>
           )}
