@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from PIL import Image, ImageDraw, ImageFont
+
 import window
 from bench import FRAME_MS, Bench, Figure
-from PIL import Image, ImageDraw, ImageFont
 
 SCANS, RUNS, WORDS = 62, 8, 250
 SIZE = (1600, 2400)

@@ -26,11 +26,16 @@ HURRIED_PAUSE_MS = 330
 SETTLE_S = 3
 
 
+def launched(errata: Path, workspace: Path, home: str, *flags: str) -> contextlib.AbstractContextManager[Window]:
+    """The window, in English, with its settings under `home`."""
+    folders = {f"XDG_{kind}_HOME": f"{home}/{kind.lower()}" for kind in ("CONFIG", "DATA", "CACHE")}
+    return launch([str(errata.resolve()), str(workspace.resolve()), *flags], folders | {"LANGUAGE": "en"})
+
+
 @contextlib.contextmanager
 def reviewing(errata: Path, workspace: Path, home: str, *flags: str) -> Iterator[tuple[Window, float]]:
     """The window on its first sample, and the milliseconds from its launch to that sample painted."""
-    folders = {f"XDG_{kind}_HOME": f"{home}/{kind.lower()}" for kind in ("CONFIG", "DATA", "CACHE")}
-    with launch([str(errata.resolve()), str(workspace.resolve()), *flags], folders | {"LANGUAGE": "en"}) as window:
+    with launched(errata, workspace, home, *flags) as window:
         painted = None
         while painted is None:
             if time.time() > window.launched_at + PATIENCE_S:

@@ -9,11 +9,11 @@ use super::arguments::Arguments;
 use super::terminal::print_line;
 
 pub fn print_completions(shell: Shell) -> Result<(), Box<dyn Error>> {
-    // The optional WS is left out, because with it zsh would look for the command in the second word.
+    // The optional WS and its flag are left out, because with it zsh would look for the command in the second word.
     let whole = Arguments::command();
     let mut commands = Command::new("errata")
         .version(env!("CARGO_PKG_VERSION"))
-        .args(whole.get_arguments().filter(|argument| !argument.is_positional()))
+        .args(whole.get_arguments().filter(|argument| argument.is_global_set()))
         .subcommands(whole.get_subcommands());
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut commands, "errata", &mut script);

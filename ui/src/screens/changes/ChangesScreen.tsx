@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { useOperation } from "../../api";
 import { Button, Empty, Failure, Loading, TOP } from "../../components";
 import { useText } from "../../i18n";
-import { createWorkspaceStore, showScreen, useNavigation } from "../../state";
+import { createWorkspaceStore, ORIGINAL, showScreen, useNavigation } from "../../state";
 import { ChangeList } from "./ChangeList";
 import { ChangesToolbar } from "./ChangesToolbar";
 import { entriesOf, NO_FILTER, filterEntries } from "./entries";
@@ -68,6 +68,9 @@ export function ChangesScreen() {
             </p>
           </header>
           <RunEffects effects={difference.runs} />
+          {compared.from === ORIGINAL && difference.settings.length > 0 && (
+            <p className="field-hint">{text.importedUnderToday}</p>
+          )}
         </aside>
       </div>
     );

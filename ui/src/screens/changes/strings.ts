@@ -2,6 +2,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    importedUnderToday: "The set as imported is scored under today’s rules and scheme.",
     moreRuns: (count: number) => `and ${plural(count, "more run")}`,
     nextStep: "Next: check and freeze",
     title: "Changes",
@@ -51,6 +52,7 @@ export const strings = defineStrings({
     showAll: "Show all changes",
   },
   zh: {
+    importedUnderToday: "导入时的数据集按当前的规则和方案计分。",
     moreRuns: (count) => `另有 ${count} 个模型`,
     nextStep: "下一步：检查与冻结",
     title: "变更",

@@ -7,17 +7,25 @@ import { ticksCovering, usualRange } from "./axis";
 import type { BoardView } from "./boardView";
 import { strings } from "./strings";
 
-const OUTLIER_SPREADS = 10;
+const OUTLIER_SPREADS = 20;
+/** Among fewer runs, none is an outlier. */
+const FEWEST_WITH_AN_OUTLIER = 5;
 
 export type Axis = ReturnType<typeof axisOf>;
 
 /** The axis of a whole board, so that searching does not change it. Better is always to the right. */
 export function axisOf({ board: { runs, metric }, intervals }: BoardView) {
-  const values = runs.flatMap(({ run_name, score }) => {
+  const scores = runs.map(({ score }) => score);
+  const [lowest, highest] = usualRange(
+    scores,
+    runs.length < FEWEST_WITH_AN_OUTLIER ? 0 : OUTLIER_SPREADS,
+  );
+  const drawn = runs.filter(({ score }) => lowest <= score && score <= highest);
+  const values = drawn.flatMap(({ run_name, score }) => {
     const { low = score, high = score } = intervals[run_name] ?? {};
     return [low, score, high];
   });
-  const ticks = ticksCovering(...usualRange(values, OUTLIER_SPREADS));
+  const ticks = ticksCovering(Math.min(...values), Math.max(...values));
   const [least = 0, most = 1] = [ticks[0], ticks.at(-1)];
   return {
     ticks,

@@ -5,6 +5,7 @@ const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.len
 /**
  * The least and the greatest value, leaving out those further from the median than `spreads` times
  * the median distance from it. One failed run would otherwise squeeze all the others together.
+ * With no `spreads`, nothing is left out.
  */
 export function usualRange(values: number[], spreads: number): [number, number] {
   const middle = median(values);

@@ -1,10 +1,7 @@
 import type { Board, Estimate, Filter, Flag, Overview, RunScore, ScoreRequest } from "../../api";
-import { STATUSES } from "../../i18n";
+import { withoutExcluded } from "../../shared/filter/counted";
 import { withoutEmptyConditions } from "../../shared/filter/facets";
 import { openSamples } from "../../state";
-
-/** No score counts a rejected sample, so no cell opens one. */
-const COUNTED = STATUSES.filter((status) => status !== "rejected");
 
 /** A board as it is shown. */
 export interface BoardView {
@@ -29,9 +26,7 @@ export function viewBoard(
   const wanted = search.trim().toLowerCase();
   const commonOnly = request.common &&
     board.metric !== null && { common_to: board.runs.map((run) => run.run_name) };
-  // Conditions that would change nothing are left out, so that the filter bar shows only those that
-  // matter.
-  const counted = overview.counts.rejected > 0 && { statuses: COUNTED };
+  const counted = withoutExcluded(overview.counts);
   const required: Flag[] = !board.judge && overview.counts.unlabelled > 0 ? ["labelled"] : [];
   const judgeOf = ({ run_name, judge_key: judge }: RunScore) => {
     const judges = overview.runs.find(({ name }) => name === run_name)?.judges ?? [];

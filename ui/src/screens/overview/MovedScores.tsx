@@ -32,7 +32,7 @@ export function MovedScores() {
             {text.toLeaderboard}
           </Button>
         )}
-        {!hasRuns && <AddRunButton />}
+        <AddRunButton small variant="default" />
       </header>
       {scores && !board && <p className="muted">{hasRuns ? text.noLabels : text.noRuns}</p>}
       {board && (

@@ -2,6 +2,7 @@ import { ArrowRight, ChevronRight, CircleCheck } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Button } from "../../components";
 import { formatCount, useLocalised, useText } from "../../i18n";
+import { withoutExcluded } from "../../shared/filter/counted";
 import { useReadingJob } from "../../shared/reading/jobs";
 import {
   openReview,
@@ -57,17 +58,14 @@ function NextStep({ attention }: { attention: Attention[] }) {
 function Holdings() {
   const text = useText(strings);
   const { counts } = useOverview();
-  const labelled = counts.total - counts.rejected - counts.unlabelled;
+  const inTheSet = withoutExcluded(counts);
+  const samples = counts.total - counts.rejected;
   const figures = [
-    { name: "samples", count: counts.total, open: () => openSamples({}) },
+    { name: "samples", count: samples, open: () => openSamples(inTheSet) },
     {
       name: "labelled",
-      count: labelled,
-      open: () =>
-        openSamples({
-          flags: ["labelled"],
-          statuses: counts.rejected > 0 ? ["unreviewed", "approved", "rework"] : undefined,
-        }),
+      count: samples - counts.unlabelled,
+      open: () => openSamples({ ...inTheSet, flags: ["labelled"] }),
     },
     { name: "runs", count: useShownRunCount(), open: () => showScreen("runs") },
   ] as const;

@@ -1,5 +1,6 @@
 import { call, useCount, useOperation, type Filter, type PredictionFault } from "../../api";
 import { countConflicts, openConflicts } from "../../shared/conflicts/open";
+import { withoutExcluded } from "../../shared/filter/counted";
 import { useRunScores } from "../../shared/scores/useRunScores";
 import {
   openDoubts,
@@ -31,7 +32,7 @@ export interface Attention {
 }
 
 function useFlagged(fault: PredictionFault): Attention {
-  const filter: Filter = { flags: [fault] };
+  const filter: Filter = { ...withoutExcluded(useOverview().counts), flags: [fault] };
   return { matter: fault, count: useCount({ filter }).count, open: () => openSamples(filter) };
 }
 
@@ -61,7 +62,7 @@ export function useAttention(): Attention[] {
     { matter: "likelyErrors", count: summary?.likely, open: openDoubts },
     {
       matter: "drafts",
-      count: useCount({ filter: { flags: ["model_made"] } }).count,
+      count: useCount({ filter: { ...withoutExcluded(counts), flags: ["model_made"] } }).count,
       open: inQueue("drafts"),
     },
     {

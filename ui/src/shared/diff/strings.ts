@@ -3,7 +3,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 export const strings = defineStrings({
   en: {
     same: "The same as the label",
-    sameButLineEnds: "The same as the label, but for CRLF against LF",
+    sameButLineEnds: "The same as the label, but for its line ends",
     sameByRules: "The same as the label, by the comparison rules",
     ignored: (left: string, right: string) =>
       `The comparison rules let “${left}” against “${right}” pass`,
@@ -20,7 +20,7 @@ export const strings = defineStrings({
   },
   zh: {
     same: "与标注相同",
-    sameButLineEnds: "除 CRLF 与 LF 的区别外，与标注相同",
+    sameButLineEnds: "除换行符外，与标注相同",
     sameByRules: "按比较规则，与标注相同",
     ignored: (left, right) => `比较规则忽略“${left}”与“${right}”的差异`,
     position: (index, count) => `第 ${index} 处差异，共 ${formatCount(count)} 处`,

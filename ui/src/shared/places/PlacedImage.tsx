@@ -67,6 +67,7 @@ interface PlacedImageProps extends Pick<ComponentProps<typeof ImagePane>, "sampl
 export function PlacedImage({ sample, layer, region, text, clickable, still }: PlacedImageProps) {
   const id = { sample: sample.id, region };
   const key = keyOf(id);
+  const words = useText(strings);
   const pointing = usePointing(id);
   const [isFollowing] = useFollowingSwitch();
   const [showsUnlabelled] = useUnlabelledSwitch();
@@ -82,6 +83,7 @@ export function PlacedImage({ sample, layer, region, text, clickable, still }: P
   const doubtSpots = spotsFor(doubt);
   const cursorSpots = spotsFor(cursor);
   const [followed] = cursor ? cursorSpots : doubtSpots;
+  const isGuessed = followed?.exact === false && view?.is_read === false && region === undefined;
   const hovered = isHovered && view?.is_read && hover.place ? [hover.place] : [];
   const unlabelled = (showsUnlabelled && view?.unlabelled) || [];
 
@@ -115,6 +117,7 @@ export function PlacedImage({ sample, layer, region, text, clickable, still }: P
             {cursor && <Spots kind={cursor.kind} spots={cursorSpots} viewport={viewport} />}
           </svg>
           {showsUnlabelled && <UnlabelledCount view={view} error={error} />}
+          {!showsUnlabelled && isGuessed && <p className="unlabelled-count">{words.guessed}</p>}
         </>
       )}
     />

@@ -98,7 +98,9 @@ function Differences({
   );
 
   if (!current) {
-    const byRules = pieces.some((it, index) => it.ignored && !differsInLineEndsOnly(pieces, index));
+    const isLineEnds = ({ left, right }: Piece, index: number) =>
+      /^[\r\n]*$/.test(left + right) || differsInLineEndsOnly(pieces, index);
+    const byRules = pieces.some((it, index) => it.ignored && !isLineEnds(it, index));
     const sameness = leftOf(pieces) === prediction ? text.same : text.sameButLineEnds;
     return (
       <div onClickCapture={onUse}>

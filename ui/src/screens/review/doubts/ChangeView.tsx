@@ -86,7 +86,7 @@ export function ChangeView({ change, whole }: ChangeViewProps) {
   if (change.holds === "formula") return <FormulaChange change={change} />;
   const isTable = change.holds === "table";
   return (
-    <div className={classes("excerpt", whole ? "excerpt-whole" : "excerpt-line")}>
+    <div className={classes("excerpt", whole ? "excerpt-whole" : "excerpt-line")} dir="auto">
       <span className="excerpt-before">
         <span>
           <Context text={change.before} isTable={isTable} />

@@ -127,7 +127,7 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
   // A table takes the whole width: the page, zoomed to it, and then its grid and the runs' tables.
   const isTable = contentKind === "table";
   const besideEditor = isTable ? (
-    (region !== undefined || matches) && <BesideGrid runs={matches} drawn={region && compare} />
+    <BesideGrid runs={matches} drawn={compare} />
   ) : region && compare ? (
     <Split name="compare" vertical firstPercent={45} minSizes={[30, 60]}>
       {compare}
@@ -157,7 +157,7 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
       ) : (
         <Split name="rendered" vertical firstPercent={50} minSizes={[100, 100]}>
           <TextImage sample={sample} clickable />
-          {compare}
+          {!isTable && compare}
         </Split>
       )}
       <div className="pane">

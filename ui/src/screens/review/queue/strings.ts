@@ -1,4 +1,3 @@
-import type { Queue } from "../../../api";
 import { defineStrings, formatCount, plural } from "../../../i18n";
 
 export const strings = defineStrings({

@@ -21,7 +21,7 @@ export const strings = defineStrings({
     asLabelled: "as labelled",
     more: (count: number) => `and ${formatCount(count)} more`,
     noLabel: (label: string | null): string => (label === null ? "No label" : "Empty label"),
-    tooLarge: "This one cannot be checked here, so it will not be approved. Enter opens it.",
+    tooLarge: "It is too long or has no image, so it is not approved here. Enter opens it.",
     taken: "took a run’s reading",
   },
   zh: {
@@ -44,7 +44,7 @@ export const strings = defineStrings({
     asLabelled: "与标注一致",
     more: (count) => `另有 ${formatCount(count)} 种`,
     noLabel: (label) => (label === null ? "无标注" : "标注为空"),
-    tooLarge: "此样本无法在这里核对，因此不会被通过。按 Enter 打开。",
+    tooLarge: "此样本太长或没有图片，不会在这里通过。按 Enter 打开。",
     taken: "采用了模型的识别结果",
   },
 });

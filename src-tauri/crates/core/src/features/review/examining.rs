@@ -69,9 +69,12 @@ impl Workspace {
             (total, scope, wanted) = (unexamined.len(), Some(ids), Some(unexamined));
         }
         drop(db);
+        if total == 0 {
+            return Ok(0);
+        }
 
         let (mut done, mut size, mut deadline) = (0, FIRST_CHUNK, None);
-        while total > 0 {
+        loop {
             job.begin(localised!("Looking for doubts", "正在查找疑点"), total.max(done));
             job.count(done);
             let started = Instant::now();
@@ -83,14 +86,13 @@ impl Workspace {
             let mut db = self.begin_read().await?;
             let is_done = if wanted.is_some() { done == total } else { subject.next(&mut db, 1).await?.is_empty() };
             if is_done {
-                break;
+                return Ok(0);
             }
             let is_late = Instant::now() > *deadline.get_or_insert(Instant::now() + PATIENCE);
             if until == Until::FirstDoubts && is_late && subject.has_doubts(&mut db, scope.as_deref()).await? {
                 return if wanted.is_some() { Ok(total - done) } else { subject.count_unexamined(&mut db).await };
             }
         }
-        Ok(0)
     }
 
     /// Examines what a query's queue is ranked by, if anything.

@@ -51,7 +51,12 @@ impl Workspace {
     pub async fn text_diffs(&self, left: &str, rights: &[String], by_word: bool) -> Result<Vec<Vec<Piece>>> {
         let (_, catalog) = self.snapshot().await?;
         let diff = |right: &String| {
-            let pieces = catalog.comparison.diff(left, right);
+            let mut pieces = catalog.comparison.diff(left, right);
+            // No score counts a file's last line end, so it is no difference to look at.
+            let is_line_ends = |text: &str| text.chars().all(|c| c == '\r' || c == '\n');
+            if let Some(last) = pieces.last_mut().filter(|last| is_line_ends(&last.left) && is_line_ends(&last.right)) {
+                last.ignored = last.left != last.right;
+            }
             Ok(if by_word { prose::by_word(pieces) } else { pieces })
         };
         tokio::task::block_in_place(|| in_parallel(rights, diff))

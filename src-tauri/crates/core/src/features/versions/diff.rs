@@ -15,7 +15,7 @@ use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
 use crate::features::scores::{ScoreRequest, scores_in};
-use crate::model::log::{Edit, Field, FieldHistory, Log, Slot};
+use crate::model::log::{BatchKind, Edit, Field, FieldHistory, Log, Slot};
 use crate::model::page_scoring::ScoredPage;
 use crate::model::{Catalog, ComparedPrediction, Judge, Run, Sample, Status, effective_value, title};
 use crate::store::version_digest::Digests;
@@ -110,7 +110,7 @@ struct Side<'a> {
 }
 
 /// The edits that led from the value `start` to the last value. Those that were taken back are left out, and so are
-/// those that a file's value replaced.
+/// those that a file's value replaced. A redo stands for the edit that it brought back.
 fn lasting<'a>(start: &str, edits: &[&'a Edit]) -> Vec<&'a Edit> {
     let mut kept: Vec<&Edit> = Vec::new();
     for &edit in edits {
@@ -118,6 +118,10 @@ fn lasting<'a>(start: &str, edits: &[&'a Edit]) -> Vec<&'a Edit> {
             Some(again) => kept.truncate(again + 1),
             None if edit.value == start => kept.clear(),
             None if edit.batch.kind.is_source() => kept = vec![edit],
+            None if edit.batch.kind == BatchKind::Redo => {
+                let is_redone = |done: &&Edit| done.value == edit.value && done.batch.gesture == edit.batch.gesture;
+                kept.push(edits.iter().copied().find(is_redone).unwrap_or(edit));
+            }
             None => kept.push(edit),
         }
     }

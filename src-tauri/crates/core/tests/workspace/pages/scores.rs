@@ -378,7 +378,9 @@ async fn pages_are_listed_with_the_parts_of_their_score_and_sorted_by_them() {
     let table = workspace.regions_of("q").await[2].id.clone();
     workspace.set(json!({"sample": "q", "region": table, "content": TABLE.replace('1', "7")})).await;
     let [p, q] = &workspace.rows(&["p".into(), "q".into()], Some("exact"), None).await.unwrap()[..] else { panic!() };
-    assert_eq!([p.text_edit, p.table_teds, p.formula_cdm, p.read_order_edit], [0.0, 100.0, 100.0, 0.0].map(Some));
+    assert_eq!([p.text_edit, p.table_teds, p.formula_cdm], [0.0, 100.0, 100.0].map(Some));
+    let page = workspace.page_results("p", &Job::default()).await.unwrap().runs["exact"].figures;
+    assert_eq!(p.read_order_edit, page.read_order_edit);
     assert!(q.table_teds < p.table_teds);
     let by_teds = Query { sort: SortBy::TableTeds, filter: "run:exact".parse().unwrap(), ..Query::default() };
     assert_eq!(workspace.listed(by_teds).await, ["q", "p"]);

@@ -49,3 +49,12 @@ async fn a_change_of_the_rules_is_said_in_words() {
     let said = Vec::from_iter(settings.iter().flat_map(|change| &change.in_words).map(|words| &words.en));
     assert_eq!(said, ["Comparisons now ignore case", "Comparisons now ignore “[*]”"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_last_line_end_is_no_difference_and_one_inside_is() {
+    let folder = Folder::with_set(1);
+    let workspace = folder.open("set").await;
+    let diffs = workspace.text_diffs("one\ntwo\n", &["one\ntwo".into(), "onetwo\n".into()], false).await.unwrap();
+    let hunks = diffs.iter().map(|pieces| pieces.iter().filter(|it| it.left != it.right && !it.ignored).count());
+    assert_eq!(Vec::from_iter(hunks), [0, 1]);
+}

@@ -190,6 +190,9 @@ async fn a_diff_gives_no_reason_that_was_taken_back_and_no_score_that_never_was(
         workspace.edit("a", &[line], Gesture { id: None, reason }, &job).await.unwrap();
     }
     workspace.undo("a", &job).await.unwrap();
+    // What is undone and redone keeps its reason.
+    workspace.undo("a", &job).await.unwrap();
+    workspace.redo("a", &job).await.unwrap();
     let regrouped =
         errata_core::edits::RunChange { run: "a".into(), prompt_group: Some("long".into()), ..Default::default() };
     workspace.change_run("a", &regrouped, &job).await.unwrap();

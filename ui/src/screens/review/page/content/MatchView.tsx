@@ -4,10 +4,11 @@ import { Segmented } from "../../../../components";
 import { useLocalised, useText } from "../../../../i18n";
 import type { Hunk } from "../../../../shared/diff/hunks";
 import { TextDiff } from "../../../../shared/diff/TextDiff";
+import { useDebounced } from "../../../../state";
 import { Formula } from "./Formula";
 import { Problem, MarkupError } from "./Problem";
 import { strings } from "./strings";
-import { GridTable } from "./table/GridTable";
+import { GridTable, LARGE_TABLE_DELAY_MS, MAX_LIVE_TABLE_LENGTH } from "./table/GridTable";
 
 function Sides({ match, children }: { match: Match; children: [ReactNode, ReactNode] }) {
   const text = useText(strings);
@@ -23,7 +24,9 @@ function Sides({ match, children }: { match: Match; children: [ReactNode, ReactN
   );
 }
 
-function MarkedGrid({ grid, marks, other }: { grid: Grid; marks: CellMark[]; other: Grid }) {
+type MarkedGridProps = { grid: Grid; marks: CellMark[]; other: Grid };
+
+const MarkedGrid = memo(function MarkedGrid({ grid, marks, other }: MarkedGridProps) {
   const text = useText(strings);
   const byCell = new Map(marks.map((mark) => [mark.cell, mark]));
   const explain = ({ fault, partner }: CellMark) =>
@@ -48,13 +51,18 @@ function MarkedGrid({ grid, marks, other }: { grid: Grid; marks: CellMark[]; oth
       }}
     </GridTable>
   );
-}
+});
 
 function Tables({ match }: { match: Match }) {
   const text = useText(strings);
   // Compare the normalised tables. What normalising removes does not affect the score, so it is not
   // marked.
-  const request = { gt: match.norm_gt || match.gt, pred: match.norm_pred || match.pred };
+  const gt = match.norm_gt || match.gt;
+  const rested = useDebounced(gt, LARGE_TABLE_DELAY_MS);
+  const request = {
+    gt: gt.length > MAX_LIVE_TABLE_LENGTH ? rested : gt,
+    pred: match.norm_pred || match.pred,
+  };
   const { data, error } = useOperation("compare_tables", request, { keepPrevious: true });
   if (error) return match.flaw ? null : <MarkupError error={error} />;
   if (!data) return null;

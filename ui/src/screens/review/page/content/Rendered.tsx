@@ -4,15 +4,13 @@ import { useDebounced } from "../../../../state";
 import { Formula } from "./Formula";
 import { MarkupError } from "./Problem";
 import { CellMarkup, isCheapToTypeset, Prose } from "./RichText";
-import { GridTable } from "./table/GridTable";
+import { GridTable, LARGE_TABLE_DELAY_MS, MAX_LIVE_TABLE_LENGTH } from "./table/GridTable";
 
 const MAX_TEXT_LENGTH = 50_000;
-const MAX_LIVE_TABLE_LENGTH = 3000;
 
 /** A table drawn from core's grid. Core parses both HTML and OTSL, and refuses huge spans. */
 function RenderedTable({ markup }: { markup: string }) {
-  // A large table is too slow to lay out at every key.
-  const debounced = useDebounced(markup);
+  const debounced = useDebounced(markup, LARGE_TABLE_DELAY_MS);
   const request = { markup: markup.length > MAX_LIVE_TABLE_LENGTH ? debounced : markup };
   const { data, error } = useOperation("table_grid", request, { keepPrevious: true });
   if (error) return <MarkupError error={error} />;

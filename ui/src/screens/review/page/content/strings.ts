@@ -7,7 +7,7 @@ export const strings = defineStrings({
     badFormula: (reason: string) => `This formula cannot be drawn. ${reason}`,
     excessiveFormula: "This formula is not drawn: it is too long or too deep, or defines macros.",
     show: "What to compare",
-    views: { drawn: "Drawn", written: "As written", scored: "As scored" },
+    views: { drawn: "Rendered", written: "As written", scored: "As scored" },
     sides: { gt: "Label", pred: "Prediction" },
     nothing: "Nothing was matched",
     edits: (edits: number, length: number) =>

@@ -49,7 +49,7 @@ export const strings = defineStrings({
       formula: (count: number) => plural(count, "formula"),
     },
     smaller: "Smaller losses",
-    besideGrid: { label: "Beside the grid", runs: "What the runs read", drawn: "The label, drawn" },
+    besideGrid: { label: "Beside the grid", runs: "The runs", drawn: "Rendered label" },
     leftovers: "Predictions that matched nothing, at no cost",
     absorbedBy: "set aside by",
     kinds: { text: "Text", table: "Table", formula: "Formula" },

@@ -6,6 +6,10 @@ import { strings } from "./strings";
 
 const MAX_SLOTS = 10_000;
 
+/** A table with longer markup is too slow to lay out at every key, so it waits for a pause in the typing. */
+export const MAX_LIVE_TABLE_LENGTH = 3000;
+export const LARGE_TABLE_DELAY_MS = 1500;
+
 export const isDrawable = ({ rows, columns }: Grid) => rows * columns <= MAX_SLOTS;
 
 interface GridTableProps extends Omit<ComponentProps<"table">, "children"> {
