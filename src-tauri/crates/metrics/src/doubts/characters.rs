@@ -47,6 +47,11 @@ pub fn find(label: &str) -> Vec<Doubt> {
     findings
 }
 
+/// Whether a character leaves no mark, or cannot be told from a space, wherever it stands.
+pub fn is_invisible(c: char) -> bool {
+    invisible(c, None, None).is_some()
+}
+
 /// What to write for a character that cannot be seen, or told from a space.
 fn invisible(c: char, before: Option<char>, after: Option<char>) -> Option<&'static str> {
     let is_plain = |near: Option<char>| near.is_none_or(|c| c < '\u{600}' || Class::of(c) == Class::Ideograph);

@@ -52,6 +52,7 @@ use ts_rs::TS;
 
 pub use self::assessor::{Assessment, Assessor};
 pub use self::calibration::{Calibration, DoubtTally, Strength};
+pub use self::characters::is_invisible;
 pub use self::conventions::{Convention, slips_of_punctuation};
 pub use self::grounds::Grounds;
 pub use self::indentation::indent_like;

@@ -1,6 +1,6 @@
 //! The reason for a doubt, in a few words for a person.
 
-use errata_metrics::doubts::{Doubt, DoubtKind, Grounds};
+use errata_metrics::doubts::{Doubt, DoubtKind, Grounds, is_invisible};
 
 use crate::base::message::{Localised, localised};
 
@@ -30,6 +30,19 @@ fn invisible_name(character: char) -> Localised {
         _ if character.is_whitespace() => localised!("a space of another width", "特殊宽度的空格"),
         _ => localised!("an invisible character", "不可见字符"),
     }
+}
+
+/// An invisible character that one text has more often than the other, and whether that is the label's text. None if
+/// the texts also differ in what can be seen, since quoting them then shows the change.
+fn invisible_change(written: &str, read: &str) -> Option<(char, bool)> {
+    let visible = |text: &str| text.chars().filter(|&c| !is_invisible(c) && !c.is_whitespace()).collect::<String>();
+    if visible(written) != visible(read) {
+        return None;
+    }
+    written.chars().chain(read.chars()).filter(|&c| is_invisible(c)).find_map(|character| {
+        let (in_label, in_reading) = (written.matches(character).count(), read.matches(character).count());
+        (in_label != in_reading).then_some((character, in_label > in_reading))
+    })
 }
 
 pub(super) fn swapped_with(other: &str) -> Localised {
@@ -74,6 +87,18 @@ fn cause(label: &str, doubt: &Doubt) -> Localised {
     // The ending of an English verb whose subject is `runs`.
     let s = if votes == 1 { "s" } else { "" };
     let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
+    if let (DoubtKind::Text | DoubtKind::Misread, Some((character, is_in_label))) =
+        (doubt.kind, invisible_change(written, &doubt.alternative))
+    {
+        let (Localised { en, zh }, code) = (invisible_name(character), u32::from(character));
+        let (en, zh) = (format!("{en}, U+{code:04X}, on line {line}"), format!("{zh}（U+{code:04X}）"));
+        return match (doubt.kind, is_in_label) {
+            (DoubtKind::Misread, true) => localised!("the image does not show {en}", "图片中第 {line} 行没有{zh}"),
+            (DoubtKind::Misread, false) => localised!("the image also reads {en}", "图片中第 {line} 行还有{zh}"),
+            (_, true) => localised!("{runs} leave{s} out {en}", "{runs_zh}在第 {line} 行没有{zh}"),
+            (_, false) => localised!("{runs} also read{s} {en}", "{runs_zh}在第 {line} 行还读到{zh}"),
+        };
+    }
     match doubt.kind {
         DoubtKind::Misread if without_spaces(&doubt.alternative) == without_spaces(written) => {
             localised!("the image spaces line {line} differently", "图片中第 {line} 行的空白不同")
@@ -176,6 +201,18 @@ mod tests {
     fn a_look_alike_is_pointed_out() {
         let doubt = Doubt::new(DoubtKind::LookAlike, 0..4, "gap".into(), 1.0);
         assert_eq!(reason("g\u{430}p", &doubt).en, "`a` is a look-alike, U+0430, in `g\u{430}p`");
+    }
+
+    #[test]
+    fn a_change_that_cannot_be_seen_is_named() {
+        let says = |label: &str, read: &str| {
+            reason(label, &Doubt::new(DoubtKind::Text, 0..label.len(), read.into(), 1.0)).en
+        };
+        let left_out = "the runs together leave out a zero-width non-joiner, U+200C, on line 1";
+        assert_eq!(says("\u{200c}", ""), left_out);
+        assert_eq!(says("می\u{200c}رود", "می رود"), left_out);
+        assert_eq!(says("ab", "a\u{ad}b"), "the runs together also read a soft hyphen, U+00AD, on line 1");
+        assert_eq!(says("a\u{200c}b", "ax"), "the runs together read `ax`, not `a\u{200c}b`");
     }
 
     #[test]
