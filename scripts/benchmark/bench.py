@@ -102,9 +102,10 @@ class Bench:
         return file
 
     def copy(self, samples: int, name: str = "copy") -> Path:
-        copy = self.scratch / f"{name}-{samples}.errata"
+        """It lies beside the set, since a window with no settings shows only images under its workspace folder."""
+        copy = self.data / f"{name}-{samples}.errata"
         # A window that was killed leaves its write-ahead file, which would spoil the next copy.
-        for left in self.scratch.glob(f"{copy.name}-*"):
+        for left in self.data.glob(f"{copy.name}-*"):
             left.unlink()
         shutil.copyfile(self.imported(samples), copy)
         os.sync()
