@@ -1106,7 +1106,7 @@ board_score: number | null, severe_rate_pct: number, unstable: boolean, };
 /** The order of a list. A figure is that of the filter's run, or else the mean over the runs shown. */
 export type SortBy = "order" | "id" | "label" | "category" | "difficulty" | "status" | "score" | "ned" | "text_edit" | "table_teds" | "formula_cdm" | "read_order_edit";
 /** A format that can be imported. */
-export type SourceFormat = "v5" | "images" | "omnidocbench" | "imagefolder" | "parquet" | "messages" | "erniekit" | "pubtabnet" | "paddle_label" | "paddle_rec" | "label_studio" | "labelme" | "page_xml" | "alto" | "tesstrain" | "table";
+export type SourceFormat = "v5" | "images" | "omnidocbench" | "imagefolder" | "parquet" | "messages" | "erniekit" | "pubtabnet" | "paddle_label" | "paddle_rec" | "label_studio" | "labelme" | "page_xml" | "alto" | "icdar" | "tesstrain" | "table";
 /** The relative sizes of the splits. They need not add up to anything. */
 export type SplitRatios = { train: number, validation: number, test: number, };
 export type SpotCheck = { seed: number,

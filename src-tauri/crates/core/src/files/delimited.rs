@@ -19,6 +19,11 @@ pub(crate) struct Line {
 }
 
 impl Line {
+    /// A line whose cells were not split by the rules of CSV.
+    pub fn of_cells(number: usize, cells: Vec<String>) -> Self {
+        Self { number, cells, is_well_quoted: true }
+    }
+
     /// The cells that are not blank, trimmed.
     pub fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
@@ -167,6 +172,11 @@ fn is_well_quoted(written: &str, record: &csv::StringRecord) -> bool {
         Some(rest.get(1..).unwrap_or_default())
     });
     after.is_some()
+}
+
+/// The text that was between quotes, in a file that writes a quote as `\"` and a backslash as `\\`.
+pub(crate) fn without_escapes(quoted: &str) -> String {
+    Vec::from_iter(quoted.split(r"\\").map(|part| part.replace(r#"\""#, "\""))).join(r"\")
 }
 
 /// One row of a TSV file, with each cell guarded against being read as a spreadsheet formula.

@@ -117,9 +117,19 @@ pub(crate) fn undecodable(cause: ImageError) -> Error {
         ImageError::IoError(cause) => cause.get_ref().and_then(|cause| cause.downcast_ref::<Error>()).cloned(),
         _ => None,
     };
-    refusal.unwrap_or_else(|| {
-        input_error!("the image is broken ({cause}). Replace it.", "图片已损坏（{cause}），请替换。")
+    refusal.unwrap_or_else(|| match cause {
+        ImageError::Unsupported(_) => input_error!(
+            "this kind of image is not supported ({cause}). Convert it to PNG.",
+            "不支持这种图片（{cause}），请转换为 PNG。"
+        ),
+        _ => input_error!("the image is broken ({cause}). Replace it.", "图片已损坏（{cause}），请替换。"),
     })
+}
+
+/// Whether a file is a TIFF with further pages after the first, which is the only one that is decoded.
+pub(crate) fn has_more_pages(file: &Path) -> bool {
+    let decoder = || tiff::decoder::Decoder::new(std::io::BufReader::new(open_file(file).ok()?)).ok();
+    has_extension(file, &["tif", "tiff"]) && decoder().is_some_and(|decoder| decoder.more_images())
 }
 
 /// What an image's header says, which is known without decoding it.

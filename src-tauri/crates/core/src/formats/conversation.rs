@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 use super::columns::key_named;
 use super::reading::Entry;
 use crate::base::error::{Result, input_error};
-use crate::files::values::{Row, take, text, wrong_type};
+use crate::files::values::{Row, take, take_text, text, wrong_type};
 use crate::model::{Fields, Prediction};
 
 pub(crate) const IMAGE_TAG: &str = "<image>";
 pub(super) const COLUMNS: [&str; 3] = ["messages", "conversations", "conversation"];
+/// The columns of a row that is one question and its answer: Alpaca's, and those that ms-swift also takes.
+pub(super) const EXCHANGE_COLUMNS: [[&str; 2]; 2] = [["instruction", "output"], ["query", "response"]];
 /// The columns in which LLaMA-Factory gets its own copy of a preference pair, so that ms-swift can read the same row.
 pub(super) const PAIR_COLUMNS: [&str; 3] = ["pair_messages", "pair_chosen", "pair_rejected"];
 /// The name of the run that the wrong answers of preference rows are imported as.
@@ -64,10 +66,40 @@ fn turn(written: Value) -> Result<Option<Value>> {
     content.map(|content| Ok(message(role, &text_of("content", content)?))).transpose()
 }
 
+/// The two turns of `{"human": …, "assistant": …}`. Any other item of a conversation is one turn already.
+fn turns_in(item: Value) -> Vec<Value> {
+    match item.get("human") {
+        Some(asked) => {
+            vec![json!({"role": "user", "content": asked}), json!({"role": "assistant", "content": item["assistant"]})]
+        }
+        None => vec![item],
+    }
+}
+
+/// Takes the turns of a row that is one question and its answer. None if the row is not.
+fn take_exchange(row: &mut Row) -> Result<Option<Value>> {
+    let Some([asked, answer]) = EXCHANGE_COLUMNS.into_iter().find(|[asked, _]| key_named(row, asked).is_some()) else {
+        return Ok(None);
+    };
+    let parts = [take_text(row, &[asked])?, take_text(row, &["input"])?];
+    let asked = Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join("\n");
+    let system = take_text(row, &["system"])?.filter(|system| !system.is_empty());
+    let turns = [
+        system.map(|system| message("system", &system)),
+        Some(if asked.contains(IMAGE_TAG) { message("user", &asked) } else { question(&asked) }),
+        take_text(row, &[answer])?.map(|answer| message("assistant", &answer)),
+    ];
+    Ok(Some(turns.into_iter().flatten().collect()))
+}
+
 /// Moves a row's conversation into the entry. The label is the assistant's closing message, or else the `chosen`
-/// answer.
+/// answer. An answer that the row marks as wrong, with `"label": false`, is a prediction and no label.
 pub(super) fn read(row: &mut Row, entry: &mut Entry) -> Result<()> {
-    let turns = match COLUMNS.iter().find_map(|column| take(row, column)) {
+    let written = match COLUMNS.iter().find_map(|column| take(row, column)) {
+        None => take_exchange(row)?,
+        found => found,
+    };
+    let turns = match written {
         Some(Value::Array(turns)) => turns,
         Some(other) => return Err(wrong_type("messages", &other)),
         None => {
@@ -78,9 +110,15 @@ pub(super) fn read(row: &mut Row, entry: &mut Entry) -> Result<()> {
         }
     };
     let mut messages: Vec<Value> =
-        turns.into_iter().filter_map(|each| turn(each).transpose()).collect::<Result<_>>()?;
+        turns.into_iter().flat_map(turns_in).filter_map(|each| turn(each).transpose()).collect::<Result<_>>()?;
     let answer = messages.pop_if(|last| last["role"] == "assistant").or_else(|| take(row, "chosen"));
     entry.label = answer.map(|answer| text_of("chosen", answer)).transpose()?;
+    if let Some(&Value::Bool(is_right)) = row.get("label") {
+        row.shift_remove("label");
+        if let Some(wrong) = entry.label.take_if(|_| !is_right) {
+            entry.predictions.insert(REJECTED.into(), prediction_of(wrong));
+        }
+    }
     entry.messages = Some(messages);
     row.retain(|key, _| !PAIR_COLUMNS.contains(&key.as_str()));
     read_pair(row, entry)
@@ -93,9 +131,11 @@ pub(super) fn read_pair(row: &mut Row, entry: &mut Entry) -> Result<()> {
         entry.messages = prompt.map(|prompt| vec![question(&prompt.replace(IMAGE_TAG, ""))]);
     }
     if let Some(rejected) = take(row, "rejected_response").or_else(|| take(row, REJECTED)) {
-        let text = text_of(REJECTED, rejected)?;
-        let prediction = Prediction { text, image: None, regions: Vec::new(), fields: Fields::default() };
-        entry.predictions.insert(REJECTED.into(), prediction);
+        entry.predictions.insert(REJECTED.into(), prediction_of(text_of(REJECTED, rejected)?));
     }
     Ok(())
+}
+
+fn prediction_of(text: String) -> Prediction {
+    Prediction { text, image: None, regions: Vec::new(), fields: Fields::default() }
 }

@@ -106,11 +106,15 @@ fn entry_of(input: &Input, file: &str, mut row: Row, search: &ImageSearch, notic
     };
 
     let metadata = SampleMetadata::take(&mut row)?;
-    let label = if metadata.is_page() { None } else { whole_label(&regions, size) };
+    let label = match &regions[..] {
+        _ if metadata.is_page() => None,
+        // X-AnyLabeling keeps the text of a whole image beside its shapes.
+        [] => take_text(&mut row, &[USUAL_FIELD])?.filter(|text| !text.is_empty()),
+        [(_, fields), ..] => whole_label(&regions, size).inspect(|_| {
+            row.insert("shapes".into(), json!([fields_for_tool(TOOL, fields)]));
+        }),
+    };
     let is_page = label.is_none() && (metadata.is_page() || !regions.is_empty());
-    if label.is_some() {
-        row.insert("shapes".into(), json!([fields_for_tool(TOOL, &regions[0].1)]));
-    }
     let regions = is_page.then_some(regions);
     let fields = fields_under(TOOL, row);
     Ok(metadata.complete(Entry { image, label, regions, size, fields, ..Entry::default() }))
@@ -192,7 +196,10 @@ fn shape_json(class: &str, text: Option<&str>, points: &[Point], mut kept: Row) 
     let (kind, drawn) = as_box(points).map_or(("polygon", points.to_vec()), |ends| ("rectangle", ends.to_vec()));
     let mut shape =
         json!({"label": class, "points": points_json(&drawn), "group_id": null, "shape_type": kind, "flags": {}});
-    if !outline(&kept).is_ok_and(|then| then == points) {
+    // X-AnyLabeling gives a rectangle four points, which LabelMe refuses.
+    let has_four_corners = kept.get("shape_type").is_some_and(|kind| kind == "rectangle")
+        && kept.get("points").and_then(Value::as_array).is_some_and(|points| points.len() == 4);
+    if has_four_corners || !outline(&kept).is_ok_and(|then| then == points) {
         kept.retain(|key, _| !["points", "shape_type", "direction", "mask"].contains(&key.as_str()));
     }
     for (key, value) in kept {

@@ -1,5 +1,7 @@
 //! Messages and images, in rows that both ms-swift and LLaMA-Factory read.
 
+use std::path::Path;
+
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
@@ -11,6 +13,7 @@ use super::{Format, FormatName, list_files};
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
 use crate::files::package::Package;
+use crate::files::text::{has_extension, read_start};
 use crate::files::values::Row;
 use crate::model::stored::SourceFormat;
 
@@ -18,16 +21,26 @@ use crate::model::stored::SourceFormat;
 /// differs from the number of files.
 pub(crate) const MEDIA_TAGS: [&str; 3] = [IMAGE_TAG, "<video>", "<audio>"];
 
+const EXTENSIONS: [&str; 2] = ["jsonl", "json"];
+
 pub(super) struct Messages;
 
 fn files<'a>(input: &'a Input) -> impl Iterator<Item = &'a str> {
-    list_files::starting(input, &["jsonl", "json"], |start| {
-        conversation::COLUMNS.iter().any(|column| start.contains(&format!("\"{column}\"")))
-            && ["\"role\"", "\"from\""].iter().any(|key| start.contains(key))
-            && ["\"image", IMAGE_TAG].iter().any(|sign| start.contains(sign))
-            // dataset_info.json names the same keys.
-            && !start.contains("\"formatting\"")
-    })
+    list_files::starting(input, &EXTENSIONS, starts_conversations)
+}
+
+pub(super) fn is_in_file(file: &Path) -> bool {
+    has_extension(file, &EXTENSIONS) && read_start(file).is_ok_and(|start| starts_conversations(&start.to_lowercase()))
+}
+
+/// Whether the start of a file, in lower case, has conversations about images.
+fn starts_conversations(start: &str) -> bool {
+    let has = |key: &&str| start.contains(&format!("\"{key}\""));
+    let has_turns = conversation::COLUMNS.iter().any(has) && ["role", "from", "human"].iter().any(has);
+    (has_turns || conversation::EXCHANGE_COLUMNS.iter().any(|columns| columns.iter().all(has)))
+        && ["\"image", IMAGE_TAG].iter().any(|sign| start.contains(sign))
+        // dataset_info.json names the same keys.
+        && !["formatting", "columns"].iter().any(|key| start.contains(&format!("\"{key}\":")))
 }
 
 impl Format for Messages {

@@ -6,6 +6,7 @@
 mod columns;
 pub(crate) mod conversation;
 mod erniekit;
+mod icdar;
 mod imagefolder;
 mod label_studio;
 mod labelme;
@@ -51,6 +52,7 @@ const FORMATS: &[&dyn Format] = &[
     &labelme::Labelme,
     &layout_xml::LayoutXml::Page,
     &layout_xml::LayoutXml::Alto,
+    &icdar::Icdar,
     &tesstrain::Tesstrain,
     &table::Table,
 ];

@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
+use super::list_files::split_in;
 use super::reading::own_output::source_files;
 use super::reading::{Input, ReadOptions, Reader};
-use super::{plain_folder, v5};
+use super::runs::files::find_runs;
+use super::{messages, plain_folder, v5};
 use crate::base::error::{AtPath, Result, input_error};
 use crate::base::message::localised;
-use crate::files::folders::file_name;
+use crate::files::folders::{entries, file_name};
 use crate::files::image_places::is_image_name;
 use crate::files::paths::last_part;
 use crate::files::text::{has_extension, read_large_text, read_start};
@@ -30,7 +32,7 @@ pub(crate) fn recognise<'a>(
     // Listing a large folder is slow, so it is left out for a format that finds its own files.
     let finds_own_files = match asked {
         Some(format) => format.importer().label_files(path)?.is_some(),
-        None => !v5::set_files(path)?.is_empty(),
+        None => !v5::set_files(path)?.is_empty() && !has_conversations_in_splits(path),
     };
     let files = match is_folder {
         true if finds_own_files => Vec::new(),
@@ -59,10 +61,17 @@ fn other_format(input: &Input) -> Option<SourceFormat> {
 
 /// A folder that no format recognises is a plain folder of images.
 fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
+    if has_conversations_in_splits(Path::new(input.options.path)) {
+        return SourceFormat::Messages;
+    }
     if is_in(SourceFormat::V5, input) {
         return SourceFormat::V5;
     }
     let other = other_format(input);
+    // Its files lie where labels would.
+    if other == Some(SourceFormat::Icdar) && input.options.labels.is_none() {
+        return SourceFormat::Icdar;
+    }
     let has_pages = is_in(SourceFormat::Omnidocbench, input);
     // A parser may leave a .txt beside an image, so a few of those do not outweigh another format's files.
     let (labelled, images) = plain_folder::count_labelled(&input.files);
@@ -84,6 +93,21 @@ fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
         note_unread_format(SourceFormat::Table, table, reader);
     }
     SourceFormat::Images
+}
+
+/// Whether a folder's test.jsonl is only one split of a training set. It is a benchmark's if there is also a manifest or a
+/// run.
+fn has_conversations_in_splits(folder: &Path) -> bool {
+    let is_split =
+        |file: &PathBuf| messages::is_in_file(file) && split_in(&file_name(file)).is_some_and(|it| it != "test");
+    match v5::set_files(folder).as_deref() {
+        Ok([test]) => {
+            messages::is_in_file(test)
+                && entries(folder).is_ok_and(|files| files.contains(test) && files.iter().any(is_split))
+                && find_runs(folder, false).is_ok_and(|runs| runs.is_empty())
+        }
+        _ => false,
+    }
 }
 
 /// A file that the format recognises by itself, or else the folder.
@@ -113,8 +137,8 @@ fn of_file(input: &Input, reader: &mut Reader) -> Result<SourceFormat> {
         return Ok(SourceFormat::V5);
     };
     let LabelCounts { samples, labelled } = count_as_v5(input, reader);
-    // v5 would read `conversations` as samples with no labels.
-    if labelled == 0 && (samples == 0 || has_conversations(path)) {
+    // v5 would read the other forms of conversation as samples with no labels.
+    if labelled == 0 && (samples == 0 || other == SourceFormat::Messages) || has_wrong_answers(path) {
         return Ok(other);
     }
     if labelled < samples {
@@ -145,8 +169,10 @@ fn count_as_v5(input: &Input, reader: &Reader) -> LabelCounts {
     count().unwrap_or_default()
 }
 
-fn has_conversations(path: &Path) -> bool {
-    read_start(path).is_ok_and(|start| start.contains("\"conversations\""))
+/// Whether its rows say of each answer whether it is right, as those for KTO training do.
+fn has_wrong_answers(path: &Path) -> bool {
+    let is_marked = |start: String| ["true", "false"].iter().any(|mark| start.contains(&format!("\"label\":{mark}")));
+    messages::is_in_file(path) && read_start(path).is_ok_and(|start| is_marked(start.replace(' ', "")))
 }
 
 fn is_one_object(path: &Path) -> bool {

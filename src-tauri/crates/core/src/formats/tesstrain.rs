@@ -13,7 +13,7 @@ use crate::files::images::{IMAGE_EXTENSIONS, decode_upright};
 use crate::files::names::UniquePaths;
 use crate::files::package::Package;
 use crate::files::paths::{Names, last_part, without_extension};
-use crate::files::text::{has_extension, read_label};
+use crate::files::text::{has_extension, read_label, without_line_end};
 use crate::model::splits::SPLIT;
 use crate::model::stored::SourceFormat;
 
@@ -26,6 +26,11 @@ pub(super) struct Tesstrain;
 fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
     let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
     end.eq_ignore_ascii_case(ending).then_some(stem)
+}
+
+/// An image's stem without its mark of preprocessing, if it has one.
+pub(super) fn without_treatment(stem: &str) -> &str {
+    TREATMENTS.iter().find_map(|ending| without_ending(stem, ending)).unwrap_or(stem)
 }
 
 impl Format for Tesstrain {
@@ -72,11 +77,10 @@ impl Importer for Tesstrain {
         for image in input.files.iter().filter(|file| has_extension(Path::new(file), IMAGE_EXTENSIONS)) {
             sink.reader.job.advance(1)?;
             let stem = without_extension(image);
-            let untreated = || TREATMENTS.iter().find_map(|ending| stems.get(without_ending(stem, ending)?));
             let mut entry = Entry { image: EntryImage::Path(image.clone()), ..Entry::default() };
             let folder = image.strip_suffix(last_part(image)).unwrap_or_default();
             entry.attributes.extend(split_in(folder).map(|split| (SPLIT.into(), split.into())));
-            if let Some(index) = stems.get(stem).or_else(untreated) {
+            if let Some(index) = stems.get(stem).or_else(|| stems.get(without_treatment(stem))) {
                 is_used[index] = true;
                 entry.id = Some(last_part(texts[index].1).to_owned());
                 entry.is_id_made = true;
@@ -94,11 +98,6 @@ impl Importer for Tesstrain {
         }
         Ok(())
     }
-}
-
-/// A file's one line without its line end, which is no part of the label.
-fn without_line_end(text: &str) -> &str {
-    ["\r\n", "\n", "\r"].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text)
 }
 
 /// A name that is safe in tesstrain's Makefile, where spaces and punctuation have a meaning.
@@ -142,7 +141,7 @@ impl PairWriter {
 
 impl RowWriter for PairWriter {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
-        let label = item.label.unwrap_or_default();
+        let label = without_line_end(item.label.unwrap_or_default());
         if let Some(fault) = fault(label) {
             return Ok(RowOutcome::Skipped(fault));
         }

@@ -83,8 +83,9 @@ fn enlarge_if_small(image: DynamicImage) -> DynamicImage {
 fn crop(page: &DynamicImage, outline: &[Point], rotation: u16, background: Rgba<u8>) -> Option<DynamicImage> {
     let bounds = bounds(page.dimensions().into(), outline)?;
     let mut cropped = in_eight_bits(page.crop_imm(bounds.left, bounds.top, bounds.width, bounds.height));
-    if as_box(outline).is_none() {
-        fill_outside(&mut cropped, bounds, outline, background);
+    let outline = uncrossed(outline);
+    if as_box(&outline).is_none() {
+        fill_outside(&mut cropped, bounds, &outline, background);
     }
     Some(match rotation {
         90 => cropped.rotate270(),
@@ -92,6 +93,21 @@ fn crop(page: &DynamicImage, outline: &[Point], rotation: u16, background: Rgba<
         270 => cropped.rotate90(),
         _ => cropped,
     })
+}
+
+/// The outline with the corners of a quadrilateral put in the order that goes round it. Some tools list them row by row,
+/// which gives two triangles.
+fn uncrossed(outline: &[Point]) -> Vec<Point> {
+    let side = |[from, to]: [Point; 2], at: Point| {
+        (to[0] - from[0]) * (at[1] - from[1]) - (to[1] - from[1]) * (at[0] - from[0])
+    };
+    let separates = |edge, [one, other]: [Point; 2]| side(edge, one) * side(edge, other) < 0.0;
+    let cross = |one, other| separates(one, other) && separates(other, one);
+    match *outline {
+        [a, b, c, d] if cross([a, b], [c, d]) => vec![a, c, b, d],
+        [a, b, c, d] if cross([b, c], [d, a]) => vec![a, b, d, c],
+        _ => outline.to_vec(),
+    }
 }
 
 /// Fills the pixels outside a polygon, by the even-odd rule on each scan line.
@@ -129,4 +145,19 @@ fn crossings(outline: &[Point], y: f64) -> Vec<f64> {
     let mut found: Vec<f64> = edges.map(|([x0, y0], [x1, y1])| x0 + (y - y0) / (y1 - y0) * (x1 - x0)).collect();
     found.sort_by(f64::total_cmp);
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_is_cropped_whole_in_any_order_of_its_corners() {
+        let page = DynamicImage::new_rgb8(20, 10);
+        let corners = [[2.0, 2.0], [18.0, 2.0], [18.0, 8.0], [2.0, 8.0]];
+        for order in [[0, 1, 2, 3], [0, 1, 3, 2], [0, 2, 1, 3], [0, 3, 1, 2]] {
+            let cropped = crop_region(&page, &order.map(|at| corners[at]), 0).unwrap();
+            assert_eq!(cropped.into_rgb8(), RgbImage::new(16, 6), "{order:?}");
+        }
+    }
 }

@@ -1,6 +1,9 @@
 //! Scores a sample that is a single table, formula or text, so that nothing has to be matched.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 use super::markdown::{Category, split};
 use super::page::{Match, MatchKind, PageFigures, PageScore};
@@ -20,12 +23,18 @@ pub fn table_html(markup: &str) -> Result<Cow<'_, str>, Flaw> {
     Ok(piped.map_or(markup.into(), |table| table.content.into()))
 }
 
-/// Compares two texts, tables or formulas. Unlike on a page, canonically equal text is equal here, since there is no
-/// benchmark to reproduce.
+fn with_lower_case_tags(markup: &str) -> Cow<'_, str> {
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i-u)</?(table|thead|tbody|tfoot|tr|td|th)[\s>]").expect("a valid pattern"));
+    TAG.replace_all(markup, |tag: &Captures| tag[0].to_ascii_lowercase())
+}
+
+/// Compares two texts, tables or formulas. Unlike on a page, canonically equal text is equal here, and a tag may be in
+/// upper case, since there is no benchmark to reproduce.
 fn compare(kind: MatchKind, gt: &str, pred: &str) -> Match {
     let mut flaw = None;
     let mut shown = |markup: &str| match kind {
-        MatchKind::Table => match table_html(markup) {
+        MatchKind::Table => match table_html(&with_lower_case_tags(markup)) {
             Ok(html) => html.into_owned(),
             Err(cause) => {
                 flaw = Some(cause);
@@ -104,4 +113,16 @@ pub fn score_single(kind: MatchKind, gt: &str, pred: &str) -> PageScore {
 pub fn similarity(kind: MatchKind, a: &str, b: &str) -> f64 {
     let found = compare(kind, a, b);
     found.teds.or(found.cdm).unwrap_or(1.0 - found.edit()).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_letter_case_of_a_tag_does_not_count_and_that_of_a_cell_does() {
+        let score = |pred| similarity(MatchKind::Table, "<table><tr><td>Item</td></tr></table>", pred);
+        assert_eq!(score("<TABLE BORDER=1><TR><TD>Item</TD></TR></TABLE>"), 1.0);
+        assert!(score("<TABLE><TR><TD>ITEM</TD></TR></TABLE>") < 1.0);
+    }
 }

@@ -205,9 +205,8 @@ mod tests {
 
     #[test]
     fn a_change_that_cannot_be_seen_is_named() {
-        let says = |label: &str, read: &str| {
-            reason(label, &Doubt::new(DoubtKind::Text, 0..label.len(), read.into(), 1.0)).en
-        };
+        let says =
+            |label: &str, read: &str| reason(label, &Doubt::new(DoubtKind::Text, 0..label.len(), read.into(), 1.0)).en;
         let left_out = "the runs together leave out a zero-width non-joiner, U+200C, on line 1";
         assert_eq!(says("\u{200c}", ""), left_out);
         assert_eq!(says("می\u{200c}رود", "می رود"), left_out);

@@ -89,7 +89,10 @@ fn of_file(sample: &SampleFacts, inspected: Result<&ImageHashes, &ImageFault>) -
         (
             is_no_image || image.is_some_and(|image| image.perceptual.is_none()),
             UnreadableImage,
-            localised!("{path} cannot be read as an image", "{path} 无法作为图片读取"),
+            localised!(
+                "{path} cannot be read as an image: it is broken, or of a kind that is not supported",
+                "{path} 无法作为图片读取：已损坏，或属于不支持的种类"
+            ),
         ),
         (
             image.is_some() && found != sample.image.sha256.as_ref(),

@@ -104,6 +104,11 @@ pub fn read_label(path: &Path) -> Result<String> {
     Ok(text)
 }
 
+/// A text without its last line end, which starts no further line.
+pub fn without_line_end(text: &str) -> &str {
+    ["\r\n", "\n", "\r"].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text)
+}
+
 /// Reads enough of a file to tell what it is.
 pub fn read_start(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();

@@ -103,7 +103,8 @@ pub(super) fn read(root: Node, source: &mut Source) -> Result<ParsedPage> {
     let mut blocks: Vec<Node> = page.descendants().filter(|node| BLOCKS.contains(&name(*node))).collect();
     check_region_count(blocks.len()).map_err(|error| source.locate(error, page))?;
     let listed = children(root, "ReadingOrder").flat_map(|order| descendants(order, "ElementRef"));
-    let places: HashMap<&str, usize> = listed.filter_map(|entry| entry.attribute("REF")).zip(0..).collect();
+    let places: HashMap<&str, usize> =
+        listed.filter_map(|entry| entry.attribute("REF")).flat_map(str::split_whitespace).zip(0..).collect();
     let place = |block: &Node| block.ancestors().find_map(|node| places.get(node.attribute("ID")?)).copied();
     blocks.sort_by_cached_key(|block| place(block).unwrap_or(usize::MAX));
     let image = descendants(root, "fileName").next().map(|node| text_of(node).trim().to_owned());

@@ -45,11 +45,27 @@ fn line_text(line: Node) -> String {
     })
 }
 
+/// A value in the attribute `custom`, where Transkribus and eScriptorium write such as `structure {type:heading;}`.
+fn custom<'a>(node: Node<'a, '_>, group: &str, key: &str) -> Option<&'a str> {
+    let values = node.attribute("custom")?.split_once(group)?.1.split('}').next()?;
+    values.split_once(&format!("{key}:"))?.1.split(';').next().map(str::trim)
+}
+
+/// The place that a line or a region states for itself among its siblings.
+fn own_index(node: Node) -> Option<i64> {
+    number(node, "index").map(|index| index as i64).or_else(|| custom(node, "readingOrder", "index")?.parse().ok())
+}
+
+/// Sorts siblings by their own indices, if each has one.
+fn sort_by_own_index(nodes: &mut [Node]) {
+    if nodes.iter().all(|node| own_index(*node).is_some() && node.parent() == nodes[0].parent()) {
+        nodes.sort_by_key(|node| own_index(*node));
+    }
+}
+
 fn lines_text(region: Node) -> Option<String> {
     let mut lines: Vec<Node> = children(region, "TextLine").collect();
-    if lines.iter().all(|line| number(*line, "index").is_some()) {
-        lines.sort_by_key(|line| number(*line, "index").map(|index| index as i64));
-    }
+    sort_by_own_index(&mut lines);
     Some(Vec::from_iter(lines.into_iter().map(line_text)).join("\n")).filter(|text| !text.trim().is_empty())
 }
 
@@ -82,12 +98,8 @@ fn spans(region: Node, source: &Source) -> Vec<Span> {
     lines.filter(|line| has_parts || line.parent() == Some(region)).flat_map(of_line).collect()
 }
 
-/// A region's class. Transkribus and eScriptorium put it in `custom`, as `structure {type:heading;}`.
 fn class<'a>(region: Node<'a, '_>) -> Option<&'a str> {
-    let custom = || {
-        let structure = region.attribute("custom")?.split_once("structure")?.1.split('}').next()?;
-        structure.split_once("type:")?.1.split(';').next().map(str::trim)
-    };
+    let custom = || custom(region, "structure", "type");
     match name(region) {
         "TextRegion" | "TableCell" => region.attribute("type").or_else(custom).filter(|class| !class.is_empty()),
         other => other.strip_suffix("Region"),
@@ -110,6 +122,9 @@ fn sort_as_read(regions: &mut [Node], page: Node, source: &mut Source) {
     let mut ids = Vec::new();
     for order in children(page, "ReadingOrder") {
         add_in_order(order, &mut ids);
+    }
+    if ids.is_empty() {
+        sort_by_own_index(regions);
     }
     let places: HashMap<&str, usize> = ids.into_iter().zip(0..).collect();
     let place = |region: &Node| region.ancestors().find_map(|node| places.get(node.attribute("id")?)).copied();

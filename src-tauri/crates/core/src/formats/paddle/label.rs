@@ -15,7 +15,7 @@ use crate::files::package::Package;
 use crate::files::paths::{folded, folder_of, last_part, without_extension};
 use crate::files::text::{numbers, read_large_text, without_position};
 use crate::files::values::{Row, take, take_name, take_switch, take_text};
-use crate::formats::reading::{Entry, EntryImage, EntrySink, Importer, Input};
+use crate::formats::reading::{Entry, EntryImage, EntrySink, Importer, Input, Reader};
 use crate::formats::regions::{
     Regions, TEXT, class_name, fields_for_tool, fields_under, numbered, outline_of, points_json, prediction_of,
     region_of_class, size_of, whole_image, whole_label, written,
@@ -99,15 +99,17 @@ fn has_class(json: &str) -> bool {
 }
 
 /// The names of the confirmed images, by the folder of their list. Only names are compared, since the paths are often
-/// those of another computer.
-fn confirmed<'a>(input: &'a Input) -> Result<HashMap<&'a str, HashSet<String>>> {
+/// those of another computer. A file that cannot be read is passed over, and so is reported as unread: no label depends on it.
+fn confirmed<'a>(input: &'a Input, reader: &mut Reader) -> HashMap<&'a str, HashSet<String>> {
     let names = |file: &'a String| {
-        let text = read_large_text(&input.root.join(file))?;
+        let path = input.root.join(file);
+        let text = read_large_text(&path).ok()?;
+        reader.mark_used(&path);
         let states = lines(&text).filter_map(|(_, line)| line.split_once('\t'));
         let confirmed = states.filter(|(_, state)| state.trim() == "1").map(|(key, _)| folded(last_part(key)));
-        Ok((folder_of(file), confirmed.collect()))
+        Some((folder_of(file), confirmed.collect()))
     };
-    input.files.iter().filter(|file| is_named(file, STATES)).map(names).collect()
+    input.files.iter().filter(|file| is_named(file, STATES)).filter_map(names).collect()
 }
 
 fn is_states_alone(input: &Input) -> bool {
@@ -148,12 +150,9 @@ impl Importer for PaddleLabel {
             );
             return Err(error.at(input.options.path));
         }
-        let confirmed = confirmed(input)?;
+        let confirmed = confirmed(input, sink.reader);
         let mut files = lists(input, &[LIST, CACHE], true);
         files.sort_by_key(|file| is_named(file, CACHE));
-        for states in input.files.iter().filter(|file| is_named(file, STATES)) {
-            sink.reader.mark_used(&input.root.join(states));
-        }
         let read = read_lists(input, files, sink, |line, notices| {
             let is_open = |names: &HashSet<String>| !names.contains(&folded(last_part(line.image)));
             if is_named(line.file, LIST) && confirmed.get(folder_of(line.file)).is_some_and(is_open) {

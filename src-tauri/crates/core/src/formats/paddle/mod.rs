@@ -15,7 +15,7 @@ use super::regions::note_other_tools;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
 use crate::files::folders::total_size;
-use crate::files::image_places::is_image_name;
+use crate::files::image_places::{is_image_name, split_after_image};
 use crate::files::paths::{folder_of, last_part, without_extension};
 use crate::files::text::{has_extension, read_lined_text, read_start};
 
@@ -47,9 +47,15 @@ fn lists_regions(input: &Input, file: &str) -> Option<bool> {
         return None;
     }
     let start = read_start(&input.root.join(file)).ok()?;
-    let mut rows = lines(&start).take(3).filter_map(|(_, line)| line.split_once('\t'));
-    let (_, value) = rows.find(|(key, _)| is_image(key.trim_end_matches(['"', ']'])))?;
-    Some(REGIONS.is_match(value))
+    let first_lines = || lines(&start).take(3).map(|(_, line)| line);
+    let mut rows = first_lines().filter_map(|line| line.split_once('\t'));
+    let with_tab = rows.find(|(key, _)| is_image(key.trim_end_matches(['"', ']'])));
+    // Prose may start with a file's name too, so with a space every line must, and the first image must be there.
+    let with_space = || {
+        let rows: Vec<_> = first_lines().map(|line| split_after_image(line, ' ')).collect::<Option<_>>()?;
+        rows.first().copied().filter(|(key, _)| input.root.join(expected_path(file, key)).is_file())
+    };
+    with_tab.or_else(with_space).map(|(_, value)| REGIONS.is_match(value))
 }
 
 /// The files with one of the usual `names`, or if there are none, those that look like them.
@@ -78,9 +84,9 @@ struct Line<'a> {
     place: &'a str,
 }
 
-/// Splits a line at its tab. Before the tab is one image's path, or a JSON list of several.
+/// Splits a line at its tab, or else at the space after an image's extension. Before that is one image's path, or a JSON list of several.
 fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
-    let (key, value) = line.split_once('\t').ok_or_else(|| {
+    let (key, value) = line.split_once('\t').or_else(|| split_after_image(line, ' ')).ok_or_else(|| {
         input_error!(
             "the line has no tab after the image's path. Add one, or join a label that runs over two lines.",
             "该行的图片路径后没有制表符。请补上，或将跨行的标注合为一行。"

@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::base::limits::check_text;
 use crate::base::message::{Notices, localised};
 use crate::files::package::Package;
+use crate::files::text::without_line_end;
 use crate::formats::reading::{Entry, EntrySink, Importer, Input};
 use crate::formats::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
 use crate::formats::{Format, FormatName};
@@ -59,7 +60,7 @@ impl Importer for PaddleRec {
 
 impl RowWriter for PaddleRec {
     fn add(&mut self, item: &Item, package: &mut Package) -> Result<RowOutcome> {
-        let label = item.label.unwrap_or_default();
+        let label = without_line_end(item.label.unwrap_or_default());
         if item.regions.is_some() {
             return Ok(RowOutcome::Skipped(localised!(
                 "A page is not one line of text. Export its regions",

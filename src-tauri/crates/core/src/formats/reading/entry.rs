@@ -1,6 +1,7 @@
 //! An entry, which is what one record of a format says about one image, and the sink that takes entries.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
@@ -65,6 +66,9 @@ pub(crate) trait Collector {
     /// Makes the entry a sample, or merges it with an earlier entry for the same image. `place` is where it was read,
     /// such as `Label.txt:3`. An entry that cannot be a sample is reported by the collector, and is no error here.
     fn add(&mut self, entry: Entry, place: &str) -> Result<()>;
+
+    /// Has a folder with a text file for each image read as the run `name`, once the samples are known.
+    fn add_run_folder(&mut self, folder: PathBuf, name: String);
 
     /// The samples so far, for a format with its own rules for merging records, which adds whole samples.
     fn samples(&mut self) -> &mut Samples;

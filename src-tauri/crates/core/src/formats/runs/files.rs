@@ -1,14 +1,18 @@
 //! Finding the files of each run in a set's folder.
 
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::records::{PREDICTIONS, model_named_in};
 use crate::base::error::{Result, input_error};
+use crate::base::limits::LINE_BYTES;
 use crate::files::folders::{entries, entry_named, file_name};
-use crate::files::paths::composed;
-use crate::files::text::{has_extension, read_text};
+use crate::files::live_files::open_file;
+use crate::files::paths::{composed, last_part};
+use crate::files::text::{decoded, has_extension, read_text};
 use crate::model::{Judge, Run};
 
 /// The settings of a run that its records do not hold. An export writes them as run.json.
@@ -33,6 +37,8 @@ pub(crate) struct RunFiles {
     pub verdicts: Vec<PathBuf>,
     /// The judge's reasoning mode, for verdicts that state none.
     pub reasoning: Option<String>,
+    /// Whether it was only taken for a run. A fault in its files is then reported, and does not stop the import.
+    pub is_guessed: bool,
 }
 
 impl RunFiles {
@@ -50,7 +56,7 @@ impl RunFiles {
             settings_file,
             predictions: entry_named(folder, &["predictions.jsonl"])?,
             verdicts,
-            reasoning: None,
+            ..Self::default()
         })
     }
 
@@ -71,7 +77,7 @@ fn read_settings(file: &Path) -> Result<RunSettings> {
 }
 
 /// Finds the runs in `runs/<run>/`, and then those in `<run>_predictions.jsonl` and `<run>_judge.jsonl` at the root or
-/// in `evaluations/`.
+/// in `evaluations/`. That folder is also a run itself if it holds predictions.jsonl, as the benchmark's commands leave it.
 ///
 /// With `of_pages`, a run's folder may hold a file for each page in place of predictions.jsonl.
 pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
@@ -114,5 +120,20 @@ pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
             return Err(twice(name, &file));
         }
     }
+    if let Some(folder) = entry_named(root, &["evaluations"])? {
+        let mut run = RunFiles { is_guessed: true, ..RunFiles::in_folder(&folder)? };
+        if let Some(predictions) = &run.predictions {
+            run.name = run.settings.name.clone().or_else(|| first_model_in(predictions)).unwrap_or(run.name);
+            runs.entry(composed(&run.name).into_owned()).or_insert(run);
+        }
+    }
     Ok(runs.into_values().collect())
+}
+
+/// The model that a file's first record names, without the folder or hub that it was served from.
+fn first_model_in(file: &Path) -> Option<String> {
+    let lines = BufReader::new(decoded(open_file(file).ok()?).take(LINE_BYTES)).lines();
+    let first = lines.map_while(std::io::Result::ok).find(|line| !line.trim().is_empty())?;
+    let model = model_named_in(&serde_json::from_str(&first).ok()?, PREDICTIONS.model_keys)?;
+    Run::checked_name(last_part(model.trim_end_matches(['/', '\\']))).ok().map(str::to_owned)
 }

@@ -25,13 +25,13 @@ pub(crate) struct RecordKeys {
     /// The field without which a line is a failed request.
     pub field: &'static str,
     /// The keys that may name the run's model.
-    model_keys: &'static [&'static str],
+    pub model_keys: &'static [&'static str],
 }
 
 pub(crate) const PREDICTIONS: RecordKeys = RecordKeys { field: "prediction", model_keys: &["model", "model_name"] };
 pub(crate) const VERDICTS: RecordKeys = RecordKeys { field: "dimension_scores", model_keys: &["source_model"] };
 
-fn model_named_in(row: &Row, keys: &[&str]) -> Option<String> {
+pub(super) fn model_named_in(row: &Row, keys: &[&str]) -> Option<String> {
     let named = row.iter().filter(|(key, _)| keys.iter().any(|wanted| key.trim().eq_ignore_ascii_case(wanted)));
     named.filter_map(|(_, name)| name.as_str()).map(str::trim).find(|name| !name.is_empty()).map(str::to_owned)
 }

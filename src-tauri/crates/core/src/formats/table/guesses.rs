@@ -22,6 +22,9 @@ const NAMES: [(ColumnRole, &str); 5] = [
 /// The names that say a column holds predictions, but not whose.
 const PREDICTIONS: [&str; 5] = ["prediction", "predictions", "pred", "predicted", "预测"];
 
+/// The columns of EasyOCR's labels. In any other table, `words` may be a count.
+const EASYOCR_COLUMNS: [&str; 2] = ["filename", "words"];
+
 /// A column's name without letter case and separators, which people vary.
 pub(crate) fn column_key(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', '-', ' '], "")
@@ -75,6 +78,9 @@ pub(super) fn roles(
         for name in names.split(' ') {
             roles.guess(role, |column| column_key(column) == name);
         }
+    }
+    if table.columns.iter().map(|column| column_key(column)).eq(EASYOCR_COLUMNS) {
+        roles.guess(ColumnRole::Label, |_| true);
     }
     if table.has_header == Some(false) && !roles.has(ColumnRole::Image) && mapping.template.is_none() {
         roles.guess(ColumnRole::Id, |_| true);

@@ -1,6 +1,7 @@
 //! Any CSV, TSV, JSONL or JSON of labels, attributes or predictions, with a role for each column.
 
 mod guesses;
+mod label_list;
 mod mapping;
 mod parsed;
 mod preview;

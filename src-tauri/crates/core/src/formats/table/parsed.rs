@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::guesses::{column_key, is_known_name};
+use super::label_list;
 use crate::base::error::{Result, input_error};
 use crate::base::limits::{COLUMN_NAME_CHARS, MOST_COLUMNS};
 use crate::base::message::{Notices, localised};
@@ -130,8 +131,17 @@ impl ParsedTable {
                 || (cell.parse::<usize>().is_err() && expected.iter().any(|name| column_key(name) == column_key(cell)))
         };
         let is_image = |cell: &str| is_image_name(cell) && !cell.contains(['\t', ',', ';', '|']);
-        let Delimited { mut lines, start, width, unquoted_at } =
-            Delimited::read(&read_lined_text(path)?, Quoting::OptionalInTsv, |cell| is_name(cell) || is_image(cell));
+        let text = read_lined_text(path)?;
+        let as_csv = Delimited::read(&text, Quoting::OptionalInTsv, |cell| is_name(cell) || is_image(cell));
+        let as_list = label_list::read(&text, &as_csv).inspect(|_| {
+            let message = localised!(
+                "The file is not quoted as CSV, so all that follows an image's name was read as one cell",
+                "该文件未按 CSV 规则加引号，因此图片名之后的全部内容被当作一个单元格"
+            );
+            notices.add(message, path.display());
+        });
+        let Delimited { mut lines, start, width, unquoted_at } = as_list.unwrap_or(as_csv);
+        drop(text);
         if let Some(line) = unquoted_at {
             let message = localised!(
                 "A double quote encloses no whole cell, so all of the file's quotes were kept as text",

@@ -43,6 +43,7 @@ pub enum SourceFormat {
     Labelme,
     PageXml,
     Alto,
+    Icdar,
     Tesstrain,
     /// Any CSV, TSV, JSONL or key-to-text JSON.
     Table,

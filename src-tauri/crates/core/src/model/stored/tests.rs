@@ -119,7 +119,7 @@ fn each_variant_keeps_its_name() {
     assert_stored::<Origin>(r#""model""#);
     assert_stored::<Vec<SourceFormat>>(concat!(
         r#"["v5","images","omnidocbench","imagefolder","parquet","messages","erniekit","pubtabnet","paddle_label","#,
-        r#""paddle_rec","label_studio","labelme","page_xml","alto","tesstrain","table"]"#,
+        r#""paddle_rec","label_studio","labelme","page_xml","alto","icdar","tesstrain","table"]"#,
     ));
     assert_stored::<Vec<FindingKind>>(concat!(
         r#"["missing_image","unreadable_image","changed_image","hash_mismatch","no_label","empty_label","#,

@@ -129,7 +129,7 @@ fn with_a_labelme_file() -> (Folder, Value) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
-    let (folder, shapes) = with_a_labelme_file();
+    let (folder, mut shapes) = with_a_labelme_file();
     let (workspace, _) = folder.import_new(folder.request("set")).await;
     assert_eq!(workspace.sample("a").await.unwrap().image.width, 200);
     assert_eq!(workspace.regions_of("a").await[1].outline, [[10.0, 40.0], [90.5, 40.0], [90.5, 80.0], [10.0, 80.0]]);
@@ -141,6 +141,8 @@ async fn labelme_keeps_unknown_keys_and_unpacks_its_image() {
         .unwrap()
         .iter_mut()
         .for_each(|it| _ = it.as_object_mut().unwrap().remove("errata"));
+    // LabelMe refuses a rectangle of four points.
+    shapes[0]["points"] = json!([[8, 4], [99, 28]]);
     assert_eq!([&written["shapes"], &written["checked"]], [&shapes, &json!(true)]);
 }
 

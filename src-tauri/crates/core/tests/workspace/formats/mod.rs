@@ -1,5 +1,6 @@
 //! Each file format, read and written.
 
+mod as_found;
 mod detection;
 pub mod hugging_face;
 mod labelling_tools;

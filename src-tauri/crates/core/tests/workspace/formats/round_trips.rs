@@ -33,8 +33,8 @@ const FORMATS: [(SourceFormat, &[&str]); 9] = [
     (Parquet, &[]),
     (Messages, &["tag"]),
     (Erniekit, &[]),
-    (PaddleRec, &["tab", "crlf", "newline"]),
-    (Tesstrain, &["tab", "crlf", "spaces", "newline", "empty", "separator"]),
+    (PaddleRec, &["tab", "crlf"]),
+    (Tesstrain, &["tab", "crlf", "spaces", "empty", "separator"]),
     (PaddleLabel, &["hashes"]),
     (LabelStudio, &[]),
     (Labelme, &[]),
@@ -78,6 +78,8 @@ async fn labels_and_what_is_known_of_them_come_back() {
         assert_eq!(back.ids("").await.len(), report.written, "{name}");
         for (id, label) in LABELS.iter().filter(|(id, _)| !skipped.contains(id)) {
             let found = back.label(id).await;
+            let is_of_lines = [PaddleRec, Tesstrain].contains(&format);
+            let label = if is_of_lines { label.trim_end_matches('\n') } else { label };
             if found.as_deref() != Some(label) {
                 faults.push(format!("{name} gave {found:?} for {label:?}"));
             }

@@ -134,8 +134,8 @@ async fn a_row_with_a_known_id_and_another_image_is_a_new_sample() {
 async fn a_broken_table_is_refused_with_its_line_and_cause() {
     let folder = with_images(&["a.png", "b.png"]);
     let cases = [
-        ("image,label\r\n\r\na.png,\"open\r\nb.png,y\r\n", "t.csv:3: a double quote"),
-        ("image,label\na.png,x\nb.png,y,z\n", "t.csv:3: the row has more cells"),
+        ("image,label,split\r\n\r\na.png,\"open,test\r\nb.png,y,test\r\n", "t.csv:3: a double quote"),
+        ("image,label\na.png,\"x, y\"\nb.png,y,z\n", "t.csv:3: the row has more cells"),
         ("image,label\na.png,x\n../secret.txt,y\n", "t.csv:3: `../secret.txt` is no PNG"),
         ("id,label\nq,x\n", "no row names an image"),
         ("one,two\n1,2\n", "none of `one`, `two`"),

@@ -1,7 +1,7 @@
 //! Making samples and runs of a format's entries. Entries for one image are merged.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -21,10 +21,19 @@ use crate::formats::reading::{
     Collector, Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, LABEL_SOURCE, Reader, Samples, SourcePage,
     SourceSample, not_an_image,
 };
+use crate::formats::runs::files::RunFiles;
 use crate::formats::runs::records::PredictionRecord;
 use crate::model::{Fields, Kind, Origin, Run};
 
-/// Has a format read its files into `samples`, and gives the runs that they held. An entry may name one of `known`.
+/// The runs that a format came upon.
+pub(super) struct FoundRuns {
+    /// Those whose predictions were in the set's own files.
+    pub inline: Vec<SourceRun>,
+    /// Those that are folders of texts, which are still to be read.
+    pub folders: Vec<RunFiles>,
+}
+
+/// Has a format read its files into `samples`. An entry may name one of `known`.
 pub(super) fn read_entries(
     importer: &dyn Importer,
     input: &Input,
@@ -32,7 +41,7 @@ pub(super) fn read_entries(
     unpacking: &mut Unpacking,
     samples: &mut Samples,
     reader: &mut Reader,
-) -> Result<Vec<SourceRun>> {
+) -> Result<FoundRuns> {
     let mut collector = EntryCollector {
         root: &input.root,
         known: KnownSampleLookup::new(known),
@@ -40,6 +49,7 @@ pub(super) fn read_entries(
         samples,
         listed: HashMap::new(),
         runs: IndexMap::new(),
+        run_folders: Vec::new(),
         notices: Notices::default(),
         invalid: Vec::new(),
         failure: None,
@@ -63,7 +73,7 @@ pub(super) fn read_entries(
         return Err(error.at(input.options.path));
     }
     reader.notices.extend(collector.notices);
-    Ok(collector.runs.into_values().collect())
+    Ok(FoundRuns { inline: collector.runs.into_values().collect(), folders: collector.run_folders })
 }
 
 /// The image that an entry is about. Two entries with the same key are for one sample.
@@ -92,6 +102,7 @@ struct EntryCollector<'a> {
     samples: &'a mut Samples,
     listed: HashMap<ImageKey, ListedEntry>,
     runs: IndexMap<String, SourceRun>,
+    run_folders: Vec<RunFiles>,
     notices: Notices,
     /// An error for each entry that cannot be a sample.
     invalid: Vec<Error>,
@@ -105,6 +116,13 @@ impl Collector for EntryCollector<'_> {
             self.invalid.push(error.at(place));
         }
         self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn add_run_folder(&mut self, folder: PathBuf, name: String) {
+        if let Ok(name) = Run::checked_name(&name) {
+            let files = RunFiles { name: name.to_owned(), predictions: Some(folder), ..RunFiles::default() };
+            self.run_folders.push(RunFiles { is_guessed: true, ..files });
+        }
     }
 
     fn samples(&mut self) -> &mut Samples {

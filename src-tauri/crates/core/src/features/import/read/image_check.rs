@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use image::ImageError;
+
 use crate::base::error::Result;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::files::images::upright_size;
+use crate::files::images::{has_more_pages, upright_size};
 use crate::files::live_files::file_sha256;
 use crate::formats::reading::{Bounds, Reader, Samples, SourceSample};
 use crate::store::CHUNK;
@@ -32,16 +34,36 @@ pub(super) fn check_images(root: &Path, samples: &mut Samples, reader: &mut Read
     Ok(())
 }
 
+fn broken() -> Localised {
+    localised!("Images that are broken; their labels can still be edited", "图片已损坏，其标注仍可编辑")
+}
+
+/// The notice for an image whose header shows that it cannot be used whole.
+fn fault_of(file: &Path) -> Option<Localised> {
+    match upright_size(file) {
+        Err(ImageError::Unsupported(_)) => Some(localised!(
+            "Images of a kind that is not supported. Convert them to PNG; their labels can still be edited",
+            "不支持这种图片，请转换为 PNG；其标注仍可编辑"
+        )),
+        Err(_) => Some(broken()),
+        Ok(_) if has_more_pages(file) => Some(localised!(
+            "TIFF files with several pages; only the first is shown, read and sent to models. Save each page as an image",
+            "多页 TIFF 文件，只有第一页会被显示、识别和发送给模型。请将每一页另存为一张图片"
+        )),
+        Ok(_) => None,
+    }
+}
+
 /// Gives the sample its image's hash, and returns the notice for an image that has a fault.
 fn check(root: &Path, bounds: &Bounds, sample: &mut SourceSample) -> Option<Localised> {
     let found = match &sample.unpacked {
-        Some(image) => Some((image.sha256.clone(), image.size.is_some())),
+        Some(image) => Some((image.sha256.clone(), image.size.is_none().then(broken))),
         None => {
             // A row about a sample that the workspace has needs no image, so a path that leads outside does no harm.
             let is_allowed =
                 |file: &Path| if sample.extends.is_some() { bounds.contains(file) } else { bounds.admit(file) };
             let file = Some(root.join(&sample.path)).filter(|file| file.is_file() && is_allowed(file));
-            file.and_then(|file| Some((file_sha256(&file).ok()?, upright_size(&file).is_ok())))
+            file.and_then(|file| Some((file_sha256(&file).ok()?, fault_of(&file))))
         }
     };
     sample.declared.image_sha256.take_if(|claimed| found.as_ref().is_some_and(|(sha256, _)| claimed == sha256));
@@ -50,9 +72,7 @@ fn check(root: &Path, bounds: &Bounds, sample: &mut SourceSample) -> Option<Loca
         None => {
             Some(localised!("Images that are missing; their labels can still be edited", "图片缺失，其标注仍可编辑"))
         }
-        Some((_, false)) => {
-            Some(localised!("Images that are broken; their labels can still be edited", "图片已损坏，其标注仍可编辑"))
-        }
+        Some((_, Some(fault))) => Some(fault.clone()),
         Some(_) if sample.declared.image_sha256.is_some() => {
             Some(localised!("Images that do not have their declared SHA-256", "图片与声明的 SHA-256 不符"))
         }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::record_matching::{Match, RecordMatching};
 use super::sample_lookup::SampleLookup;
-use crate::base::error::{Result, input_error};
+use crate::base::error::{Error, Result, input_error};
 use crate::base::message::{Localised, Notices, localised};
 use crate::base::parallel::in_parallel;
 use crate::files::folders::{files_under, total_size};
@@ -48,7 +48,7 @@ pub(super) fn read_runs(
     let Reader { job, skip_invalid, .. } = *reader;
     job.begin(localised!("Reading runs", "正在读取模型"), total_size(runs.iter().flat_map(RunFiles::files)));
     let read = in_parallel(runs, |files| {
-        let mut reader = Reader::new(job, skip_invalid);
+        let mut reader = Reader::new(job, skip_invalid || files.is_guessed);
         Ok((SourceRun::read(files, lookup, scheme, spill, &mut reader)?, reader))
     })?;
     let (runs, readers): (Vec<_>, Vec<_>) = read.into_iter().unzip();
@@ -88,6 +88,7 @@ impl SourceRun {
         }
         match &files.predictions {
             Some(folder) if folder.is_dir() => run.read_texts(folder, lookup, scheme, reader)?,
+            Some(file) if has_extension(file, &["csv", "tsv"]) => return Err(is_a_table().at(file.display())),
             Some(file) => run.read_predictions(file, lookup, scheme, reader)?,
             None => {}
         }
@@ -340,6 +341,17 @@ impl SourceRun {
         self.add_surplus(image);
         notices.add(unmatched_records(), format!("{place}: {image}"));
     }
+}
+
+fn is_a_table() -> Error {
+    input_error!(
+        "this is a table. Import it with the format “Table”, which makes a run of each column of predictions.",
+        "这是一个表格。请以“表格”格式导入，每个预测列都会成为一个模型。"
+    )
+    .on_command_line(localised!(
+        "this is a table. Give it to `import --format table`, which makes a run of each column of predictions.",
+        "这是一个表格。请用 `import --format table` 导入，每个预测列都会成为一个模型。"
+    ))
 }
 
 pub(super) fn unmatched_records() -> Localised {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::collector::read_entries;
+use super::collector::{FoundRuns, read_entries};
 use super::companion_files::{read_checksums, read_export_flags, read_tags};
 use super::description::resolved;
 use super::image_check::check_images;
@@ -20,8 +20,8 @@ use crate::files::spill::SpillFile;
 use crate::formats::reading::own_output::{self, Exported, OwnOutput, source_files};
 use crate::formats::reading::{Input, Reader, Samples, SourcePage, SourceSample};
 use crate::formats::runs::files::{RunFiles, find_runs};
-use crate::model::Kind;
 use crate::model::stored::SourceFormat;
+use crate::model::{Kind, Run};
 
 /// A set as its files have it, before it is matched with a workspace.
 pub(crate) struct SourceSet {
@@ -59,7 +59,8 @@ impl SourceSet {
         let abilities = importer.abilities();
 
         let mut samples = Samples::new(spill);
-        let inline_runs = read_entries(importer, &input, known, unpacking, &mut samples, reader)?;
+        let FoundRuns { inline: inline_runs, folders } =
+            read_entries(importer, &input, known, unpacking, &mut samples, reader)?;
         if samples.is_empty() {
             return Err(no_samples(format, &input, reader)?.at(path.display()));
         }
@@ -79,6 +80,7 @@ impl SourceSet {
             read_tags(path, &lookup, &mut samples, reader)?;
             read_checksums(path, &lookup, &mut samples, reader)?;
             run_files = find_runs(path, abilities.has_runs_of_page_files)?;
+            add_run_folders(&mut run_files, folders);
             scheme_file = entry_named(path, &["scheme.toml"])?;
             if let Some(file) = &scheme_file {
                 reader.mark_used(file);
@@ -112,6 +114,16 @@ impl SourceSet {
             exported,
             is_private,
         })
+    }
+}
+
+/// Adds the runs that are folders of texts. If a run of that name has a file of predictions, the file counts.
+fn add_run_folders(runs: &mut Vec<RunFiles>, folders: Vec<RunFiles>) {
+    for folder in folders {
+        match runs.iter_mut().find(|run| Run::is_same_name(&run.name, &folder.name)) {
+            Some(run) => run.predictions = run.predictions.take().or(folder.predictions),
+            None => runs.push(folder),
+        }
     }
 }
 
