@@ -29,7 +29,7 @@ test("a hunk is taken alone, undone, and the whole prediction taken", async () =
   await editorLines().toEqual(["return se1f", "\tpass", "exit(O)"]);
   await app.type("aa");
   await storedLabel("a").toBe("return self\r\n\tpass\r\nexit(0)");
-  await app.wait({ css: ".diff-bar", text: "CRLF" });
+  await app.wait({ css: ".diff-bar", text: "but for its line ends" });
   await app.chord("Ctrl+z");
   await editorLines().toEqual(["return se1f", "\tpass", "exit(0)"]);
   await app.chord("Shift+A");

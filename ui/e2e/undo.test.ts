@@ -29,9 +29,9 @@ test("a run is removed and comes back, and undo asks before it goes on into an a
   expect(runs()).toEqual(["alpha", "beta", "gamma"]);
 
   await app.click({ css: "[role=dialog] button", text: "Undo" });
-  await app.waitUntilGone("[data-run=gamma]");
+  await app.waitUntilGone(".runs-page [data-run=gamma]");
   await app.click({ css: ".toast button", text: "Redo" });
-  await app.wait("[data-run=gamma]");
+  await app.wait(".runs-page [data-run=gamma]");
 });
 
 test("reverting the comparison rules keeps a category that an import has added", async () => {

@@ -13,10 +13,14 @@ import {
   type OpenQueue,
 } from "../../../shared/queue/openQueue";
 import { useNavigation } from "../../../state";
-import { afterPaint } from "../afterPaint";
 
 /** How far ahead of the reviewer entries are read, so that a held key never outruns them. */
 const PREFETCH_ROWS = PAGE_SIZE / 2;
+/**
+ * How long after a move the place is stored, which is about the time that drawing it takes. It does
+ * not wait for the frame itself, since a covered or busy window draws none.
+ */
+const BOOKMARK_DELAY_MS = 30;
 
 let unwritten: Bookmark | null = null;
 const placeWrites = new SerialQueue();
@@ -76,7 +80,7 @@ export function useQueue() {
   const current = chosen ?? entryAt(index)?.id ?? null;
 
   useEffect(() => {
-    if (ready) afterPaint(() => rememberPlace({ query, sample: current }));
+    if (ready) setTimeout(() => rememberPlace({ query, sample: current }), BOOKMARK_DELAY_MS);
   }, [ready, query, current]);
 
   return {

@@ -108,6 +108,8 @@ fn read_folder(folder: &Path, labels: Option<&Path>, sink: &mut EntrySink) -> Re
         }
         reader.notices.list(role_notice(text_folder.role), text_folder.path);
     }
+    // The labels may be in a folder that was not read, so those of an earlier import must not count as withdrawn.
+    reader.has_skipped |= paired.iter().all(Option::is_none) && found.iter().any(|it| it.role == Role::Unknown);
 
     let has_prediction = |image: usize| found.iter().any(|it| it.texts.contains_key(&image));
     let strays = stray_pictures(&images, |image| paired[image].is_some(), has_prediction);

@@ -42,6 +42,11 @@ async fn a_repository_gives_its_labels_and_runs_and_no_chart() {
     workspace.set(json!({"sample": "1", "label": "One"})).await;
     workspace.reimport(&folder, "set").await;
     assert_eq!(labels(&workspace).await, ["One", "two", "(none)"]);
+
+    folder.remove("set/results/a/2.txt");
+    folder.write("set/gt_v2/1.txt", "another");
+    workspace.reimport(&folder, "set").await;
+    assert_eq!(labels(&workspace).await, ["One", "two", "(none)"], "two folders may be the labels, so neither is read");
 }
 
 #[tokio::test(flavor = "multi_thread")]
