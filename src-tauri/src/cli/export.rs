@@ -64,6 +64,9 @@ pub struct Export {
     /// Add what labels said before they were changed, and the reasons for the changes
     #[arg(long)]
     with_history: bool,
+    /// With --format source: write only the files that differ from the source
+    #[arg(long)]
+    changed: bool,
     /// Write even though the folder has other content
     #[arg(long)]
     overwrite: bool,
@@ -92,6 +95,7 @@ async fn export(context: &Context<'_>, workspace: &Workspace, flags: Export) -> 
         by_slice: flags.by_slice,
         without_stale: flags.without_stale,
         with_history: flags.with_history,
+        changed: flags.changed,
         overwrite: flags.overwrite,
     };
     if flags.dry_run {
@@ -137,6 +141,15 @@ fn notices(report: &ExportReport) -> Vec<Notice> {
 fn summary(request: &ExportRequest, report: &ExportReport) -> String {
     let ExportReport { overridden, stale, rejected, written, skipped, .. } = report;
     let folder = &request.folder;
+    if matches!(request.format, ExportFormat::SourceCopy | ExportFormat::Patch | ExportFormat::Errata) {
+        let files = counted(report.files.iter().map(|group| group.count).sum(), "file");
+        let others = if *skipped > 0 {
+            format!(" skipped.tsv lists {skipped} that could not be written.")
+        } else {
+            String::new()
+        };
+        return format!("{files} to {folder}, with the corrections of {}.{others}", counted(*written, "sample"));
+    }
     if !report.splits.is_empty() {
         let splits = report.splits.iter().map(|(split, rows)| format!("{rows} {split}")).collect::<Vec<_>>().join(", ");
         let mut text = format!("{written} of {} ({splits}) to {folder}.", counted(report.total, "row"));

@@ -26,7 +26,9 @@ const MANUAL_PAGES: &[(&str, &str)] = &[
         "[files](formats.md), [importing again](importing-again.md), [other tools' files](exchange.md#importing) and \
          [tables of your own](exchange.md#tables-of-your-own)",
     ),
-    ("add-run", "[the files of a run](formats.md#runs)"),
+    ("survey", "[the plan of an import](formats.md#the-plan)"),
+    ("refresh", "[importing again](importing-again.md)"),
+    ("add-run", "[the files of a run](formats.md#runs) and [parsers' output](parsers.md)"),
     ("propose", "[proposals](curating.md#proposals)"),
     ("score", "[scores](scoring.md) and [page scores](page-scores.md)"),
     ("compare", "[intervals](scoring.md#intervals)"),
@@ -38,7 +40,10 @@ const MANUAL_PAGES: &[(&str, &str)] = &[
     ("redo", "[undo](undo.md)"),
     ("run", "[boards](scoring.md#boards) and [removing a run](undo.md#removing-a-run)"),
     ("scheme", "[schemes](schemes.md)"),
-    ("export", "[the v5 export](formats.md#export) and [exports for other tools](exchange.md#exporting)"),
+    (
+        "export",
+        "[the v5 export](formats.md#export), [giving corrections back](giving-back.md) and [exports for other tools](exchange.md#exporting)",
+    ),
     ("backup", "[backups](safety.md#backups)"),
     ("restore", "[restoring](safety.md#restoring)"),
     ("predict", "[calling models](models.md) and [two-stage parsing](data-engine.md#two-stage-parsing)"),

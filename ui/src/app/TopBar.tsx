@@ -9,6 +9,7 @@ import {
   Keyboard,
   LogOut,
   Plus,
+  RefreshCw,
   Redo2,
   ScanText,
   Settings,
@@ -37,6 +38,8 @@ import {
   useSession,
 } from "../state";
 import { PlaceTabs } from "./PlaceTabs";
+import { refreshFromSource } from "../shared/import/refresh";
+import { strings as importStrings } from "../shared/import/strings";
 import { strings } from "./strings";
 
 const close = () => void closeWorkspace().catch(toastError);
@@ -44,6 +47,7 @@ const undo = () => void stepHistory("undo");
 const redo = () => void stepHistory("redo");
 const showGuide = () => showDialog({ kind: "guide" });
 const importMore = () => showDialog({ kind: "import" });
+const refresh = () => void refreshFromSource();
 const backUp = () => showDialog({ kind: "backup" });
 const restore = () =>
   showDialog({ kind: "restore", workspace: useSession.getState().workspace ?? "" });
@@ -56,6 +60,7 @@ function useWorkspaceCommands(): void {
   const calls = useText(callStrings);
   const reading = useText(readingStrings);
   const report = useText(reportStrings);
+  const importing = useText(importStrings);
   const words = useText(common);
   const hasJobs = useCallJobs(({ jobs }) => jobs.length > 0);
   const group = text.workspace;
@@ -64,6 +69,14 @@ function useWorkspaceCommands(): void {
     { id: "redo", group, title: text.redo, keys: ["Mod+Shift+z", "Mod+y"], run: redo },
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
     { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
+    {
+      id: "refresh",
+      group,
+      title: importing.refresh,
+      keys: ["Mod+r"],
+      whileTyping: true,
+      run: refresh,
+    },
     { id: "add-run", group, title: text.addRun, run: addRun },
     { id: "read", group, title: `${reading.read}…`, run: read },
     { id: "draft", group, title: `${reading.draftTitle}…`, run: draft },
@@ -90,6 +103,7 @@ export function TopBar() {
   const text = useText(strings);
   const words = useText(common);
   const reading = useText(readingStrings);
+  const importing = useText(importStrings);
   const { name, path, updating } = useOverview();
   const current = useNavigation((navigation) => navigation.screen);
   useWorkspaceCommands();
@@ -113,6 +127,9 @@ export function TopBar() {
       <Menu trigger={trigger}>
         <MenuItem icon={FolderInput} onSelect={importMore}>
           {text.importMore}
+        </MenuItem>
+        <MenuItem icon={RefreshCw} onSelect={refresh}>
+          {importing.refresh}
         </MenuItem>
         <MenuItem icon={Plus} onSelect={addRun}>
           {text.addRun}

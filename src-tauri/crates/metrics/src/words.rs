@@ -4,14 +4,42 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use icu_segmenter::WordSegmenter;
 use rustc_hash::FxHashMap;
 
 use crate::band::Pattern;
 use crate::distance::trimmed;
 
-/// Splits a text at white space, and maps each word's byte range. Chinese and Japanese have no spaces, so each of their
-/// characters is a word.
+/// Splits a text into words, and maps each word's byte range. Thai, Lao, Khmer and Burmese have no spaces between words,
+/// so ICU's segmenter finds those.
 fn split<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
+    // Each of their characters starts with one of these bytes.
+    let may_need_segmenter = text.as_bytes().contains(&0xe0) || text.as_bytes().contains(&0xe1);
+    if !may_need_segmenter {
+        return split_at_spaces(text, word);
+    }
+    let segmenter = WordSegmenter::new_lstm(Default::default());
+    let mut found = Vec::new();
+    for Range { mut start, end } in split_at_spaces(text, |place| place) {
+        let first = start;
+        if text[first..end].contains(needs_segmenter) {
+            for at in segmenter.segment_str(&text[first..end]).map(|at| first + at) {
+                if start < at && text[at..end].starts_with(needs_segmenter) {
+                    found.push(word(std::mem::replace(&mut start, at)..at));
+                }
+            }
+        }
+        found.push(word(start..end));
+    }
+    found
+}
+
+fn needs_segmenter(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+}
+
+/// Splits a text at white space. Chinese and Japanese have no spaces, so each of their characters is a word.
+fn split_at_spaces<T>(text: &str, word: impl Fn(Range<usize>) -> T) -> Vec<T> {
     let mut found = Vec::with_capacity(text.len() / 3);
     let mut start = 0;
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
@@ -132,6 +160,12 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
+
+    #[test]
+    fn thai_is_split_into_its_words() {
+        let text = "ภาษาไทยง่าย, हिन्दी भाषा";
+        assert_eq!(split(text, |place| &text[place]), ["ภาษา", "ไทย", "ง่าย,", "हिन्दी", "भाषा"]);
+    }
 
     #[test]
     fn words_are_found_and_told_apart_wherever_they_lie() {

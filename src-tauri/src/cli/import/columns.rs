@@ -42,6 +42,9 @@ pub struct ColumnFlags {
     /// The first row is a sample, not the columns' names
     #[arg(long)]
     no_header: bool,
+    /// Where the rows are: a workbook's sheet, or the path of a list in nested JSON, as in data.items
+    #[arg(long, alias = "sheet", value_name = "PLACE")]
+    rows_at: Option<String>,
 }
 
 impl From<ColumnFlags> for TableMapping {
@@ -66,12 +69,13 @@ impl From<ColumnFlags> for TableMapping {
             first_row: flags.first_row,
             images: flags.images.into_iter().next(),
             header: flags.no_header.then_some(false),
+            rows_at: flags.rows_at,
         }
     }
 }
 
 /// Parses `COLUMN`, or `COLUMN=NAME` for the roles that take a name.
-fn mapped_column(role: ColumnRole, value: &str) -> MappedColumn {
+pub fn mapped_column(role: ColumnRole, value: &str) -> MappedColumn {
     let takes_name = matches!(role, ColumnRole::Attribute | ColumnRole::Prediction);
     match value.rsplit_once('=') {
         Some((column, name)) if takes_name => MappedColumn { column: column.into(), role, name: Some(name.into()) },

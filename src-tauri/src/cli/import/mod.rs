@@ -1,25 +1,36 @@
-//! `import`, `add-run` and `propose`: the commands that read files into a workspace.
+//! `import`, `survey`, `refresh`, `add-run` and `propose`: the commands that read files into a workspace.
 
 mod columns;
+mod text;
 
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use errata_core::export::{ExportFormat, FormatName};
-use errata_core::import::{self, AddRunRequest, ImportReport, ImportRequest, ProposeRequest, SourceFormat};
+use errata_core::import::{
+    self, AddRunRequest, ColumnRole, ImportReport, ImportRequest, ProposeRequest, Role, SourceFormat, TableMapping,
+};
 use errata_core::{Kind, Workspace};
 
+use self::text::{import_text, plan_text, runs_text};
 use super::context::{Context, Outcome, note_migration};
 use super::flags::{AuthorFlag, OnWorkspace, parse_enum};
 use super::format_help::{name_list, title_table};
 use super::terminal::Output;
-use super::text::{counted, row, table};
+use super::text::counted;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Make or extend a workspace from a file or folder
     Import(Box<Import>),
-    /// Add a run, or extend the run of that name
+    /// Say what a folder holds, and what role an import would give each part
+    Survey {
+        /// The set's folder or file
+        path: String,
+    },
+    /// Import each of the workspace's sources again, in the way that it was last imported
+    Refresh(OnWorkspace<Refresh>),
+    /// Add one run or several, or extend those of the same names
     AddRun(OnWorkspace<AddRun>),
     /// Import revised labels as proposals to accept or reject
     Propose(OnWorkspace<Propose>),
@@ -48,6 +59,18 @@ pub struct Import {
     /// For a folder of images: a folder of .txt labels, each named as its image is
     #[arg(long, value_name = "DIR")]
     labels: Option<String>,
+    /// Give a part of the folder another role than the plan does: images, labels, run, attributes, split or unused; repeat for several
+    #[arg(long, value_name = "PATH=ROLE", value_parser = parse_role)]
+    role: Vec<(String, Role)>,
+    /// The encoding of the files of labels, such as gbk or windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The resolution to draw PDF pages at, from 50 to 600 [default: 200]
+    #[arg(long, value_name = "N")]
+    dpi: Option<u32>,
+    /// Add the text that PDFs hold as a run
+    #[arg(long)]
+    text_layer: bool,
     /// The field of a LabelMe shape that holds its text, or the name of a text box in Label Studio
     #[arg(long, value_name = "FIELD")]
     text_field: Option<String>,
@@ -69,13 +92,33 @@ pub struct Import {
     columns: columns::ColumnFlags,
 }
 
+fn parse_role(written: &str) -> Result<(String, Role), String> {
+    let (path, role) = written.rsplit_once('=').ok_or("write a path and its role, as in truth/=labels")?;
+    Ok((path.to_owned(), parse_enum(role).map_err(|error| error.to_string())?))
+}
+
+#[derive(Args)]
+pub struct Refresh {
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    author: AuthorFlag,
+}
+
 #[derive(Args)]
 pub struct AddRun {
-    /// The run's name
-    name: String,
-    /// Its predictions: JSONL of texts or of layouts, or a folder with a .txt or .md file for each image
+    /// The run's name [default: that of its folder, file or column; PATH may then hold several runs]
+    name: Option<String>,
+    /// Its predictions: JSONL, a table, a parser's output, a folder with a .txt or .md file for each image, or a folder of such runs
     #[arg(long, value_name = "PATH")]
     predictions: String,
+    /// A table's column of predictions; repeat for several [default: told from the columns' names and contents]
+    #[arg(long, value_name = "COLUMN[=RUN]")]
+    prediction_column: Vec<String>,
+    /// The encoding of its files, such as gbk or windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// A judge's verdicts, as JSONL
     #[arg(long, value_name = "FILE")]
     judge: Option<String>,
@@ -109,6 +152,11 @@ pub struct Propose {
 pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
     match command {
         Command::Import(flags) => import(context, *flags).await,
+        Command::Survey { path } => {
+            let report = import::survey(None, &ImportRequest { path, ..ImportRequest::default() }, context.job).await?;
+            Ok(Output::new(plan_text(&report.plan), &report).with_notices(report.notices))
+        }
+        Command::Refresh(arguments) => context.with_workspace(arguments, refresh).await,
         Command::AddRun(arguments) => context.with_workspace(arguments, add_run).await,
         Command::Propose(arguments) => context.with_workspace(arguments, propose).await,
     }
@@ -125,6 +173,10 @@ async fn import(context: &Context<'_>, flags: Import) -> Outcome {
         kind: flags.kind,
         text_field: flags.text_field,
         table: flags.columns.into(),
+        roles: flags.role.into_iter().collect(),
+        encoding: flags.encoding,
+        dpi: flags.dpi,
+        text_layer: flags.text_layer.then_some(true),
         scheme: flags.scheme,
         replace_labels: flags.replace_labels,
         match_names: flags.match_names,
@@ -132,7 +184,13 @@ async fn import(context: &Context<'_>, flags: Import) -> Outcome {
     };
     let author = context.author(author);
     let verb = if dry_run { "Would import" } else { "Imported" };
-    let output = |report: ImportReport| Output::new(import_text(verb, &report), &report).with_notices(report.notices);
+    let output = |report: ImportReport| {
+        // A plan that says only where the images and the labels are would add nothing to the counts.
+        let is_obvious =
+            !dry_run && report.plan.iter().all(|part| part.choices.is_empty() || part.role <= Role::Labels);
+        let plan = if is_obvious { String::new() } else { plan_text(&report.plan) + "\n\n" };
+        Output::new(plan + &import_text(verb, &report), &report).with_notices(report.notices)
+    };
     if !dry_run {
         let imported = import::make_or_extend(&workspace, None, &author, &request, context.job).await?;
         if let Some(workspace) = &imported.opened {
@@ -149,9 +207,28 @@ async fn import(context: &Context<'_>, flags: Import) -> Outcome {
     context.with_workspace(OnWorkspace { workspace, flags: () }, preview).await
 }
 
+async fn refresh(context: &Context<'_>, workspace: &Workspace, Refresh { dry_run, author }: Refresh) -> Outcome {
+    let reports = workspace.refresh(&context.author(author), dry_run, context.job).await?;
+    let verb = if dry_run { "Would import" } else { "Imported" };
+    let text = Vec::from_iter(reports.iter().map(|report| import_text(verb, report))).join("\n\n");
+    Ok(Output::new(text, &reports).with_notices(reports.into_iter().flat_map(|report| report.notices).collect()))
+}
+
 async fn add_run(context: &Context<'_>, workspace: &Workspace, flags: AddRun) -> Outcome {
-    let AddRun { name, predictions, judge, prompt_group, reasoning, skip_invalid, author } = flags;
-    let request = AddRunRequest { name, predictions, judge, prompt_group, reasoning, skip_invalid };
+    let AddRun { name, predictions, prediction_column, encoding, judge, prompt_group, reasoning, skip_invalid, author } =
+        flags;
+    let columns = prediction_column.iter().map(|column| columns::mapped_column(ColumnRole::Prediction, column));
+    let table = TableMapping { columns: columns.collect(), ..TableMapping::default() };
+    let request = AddRunRequest {
+        name: name.unwrap_or_default(),
+        predictions,
+        table,
+        encoding,
+        judge,
+        prompt_group,
+        reasoning,
+        skip_invalid,
+    };
     let report = workspace.add_run(&context.author(author), &request, context.job).await?;
     Ok(Output::new(runs_text(&report), &report).with_notices(report.notices))
 }
@@ -167,39 +244,4 @@ async fn propose(context: &Context<'_>, workspace: &Workspace, flags: Propose) -
         counted(report.proposed, "new proposal")
     );
     Ok(Output::new(text, &report).with_notices(report.notices))
-}
-
-fn import_text(verb: &str, report: &ImportReport) -> String {
-    let mut counts = format!("{} new, {} labelled", report.new_samples, report.labelled);
-    let shown_unless_zero = [
-        (report.removed_samples, "removed"),
-        (report.withdrawn, "with values withdrawn"),
-        (report.proposed, "with a proposal"),
-    ];
-    for (count, what) in shown_unless_zero {
-        if count > 0 {
-            counts += &format!(", {count} {what}");
-        }
-    }
-    let samples = counted(report.samples, "sample");
-    let text = format!("{verb} {samples} ({counts}) under the scheme {}.\n{}", report.scheme, runs_text(report));
-    text.trim_end().into()
-}
-
-fn runs_text(report: &ImportReport) -> String {
-    let mut parts = Vec::new();
-    if !report.runs.is_empty() {
-        let rows = report.runs.iter().map(|run| {
-            let mut cells = row(&run.name, [run.predictions, run.verdicts, run.unmatched].map(|n| n.to_string()));
-            if run.is_new {
-                cells.push("new".into());
-            }
-            cells
-        });
-        parts.push(table(&["run", ">predictions", ">verdicts", ">unmatched", ""], rows));
-    }
-    if report.changes == 0 {
-        parts.push("The workspace had all of it already.".into());
-    }
-    parts.join("\n")
 }

@@ -14,6 +14,7 @@ import {
 } from "../../components";
 import { common, useLocalised, useText } from "../../i18n";
 import { besideWorkspace, openOutput } from "../../shared/export/openOutput";
+import { isOfRows } from "../../shared/export/options";
 import { ReportButton } from "../../shared/versions/ReportButton";
 import { VersionSelect } from "../../shared/versions/VersionSelect";
 import {
@@ -44,8 +45,10 @@ export function ExportScreen() {
   const folder = typed.trim();
   const form = useExportForm(folder);
   const { format, choice, options, version, preview } = form;
-  const done = ({ written, splits }: ExportReport, to: string) =>
-    (Object.keys(splits).length > 0 ? text.doneRows : text.done)(written, to);
+  const done = ({ written, splits }: ExportReport, to: string) => {
+    if (choice?.purpose === "upstream") return text.doneCorrections(written, to);
+    return (Object.keys(splits).length > 0 ? text.doneRows : text.done)(written, to);
+  };
   const exporting = useAsyncAction(async (sent: ExportRequest) => {
     try {
       await requireSaved();
@@ -101,7 +104,7 @@ export function ExportScreen() {
             />
           </Field>
           <ScopeField options={options} onChange={change} />
-          {choice && choice.purpose !== "benchmark" && (
+          {choice && isOfRows(choice) && (
             <RowFields choice={choice} options={options} onChange={change} />
           )}
           {format === "v5" && (
@@ -122,20 +125,33 @@ export function ExportScreen() {
               />
             </>
           )}
-          <Choice
-            name="without-model-made"
-            label={text.withoutModelMade}
-            hint={text.withoutModelMadeHint}
-            checked={options.withoutModelMade}
-            onChange={(withoutModelMade) => change({ withoutModelMade })}
-          />
-          <Choice
-            name="with-history"
-            label={text.withHistory}
-            hint={text.withHistoryHint}
-            checked={options.withHistory}
-            onChange={(withHistory) => change({ withHistory })}
-          />
+          {format === "source" && (
+            <Choice
+              name="only-changed"
+              label={text.onlyChanged}
+              hint={text.onlyChangedHint}
+              checked={options.onlyChanged}
+              onChange={(onlyChanged) => change({ onlyChanged })}
+            />
+          )}
+          {choice?.purpose !== "upstream" && (
+            <>
+              <Choice
+                name="without-model-made"
+                label={text.withoutModelMade}
+                hint={text.withoutModelMadeHint}
+                checked={options.withoutModelMade}
+                onChange={(withoutModelMade) => change({ withoutModelMade })}
+              />
+              <Choice
+                name="with-history"
+                label={text.withHistory}
+                hint={text.withHistoryHint}
+                checked={options.withHistory}
+                onChange={(withHistory) => change({ withHistory })}
+              />
+            </>
+          )}
         </fieldset>
         <footer className="stack">
           <PathField

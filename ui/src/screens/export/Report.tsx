@@ -12,14 +12,18 @@ type Figure = "runs" | "verdicts" | "overridden" | "stale" | "changes";
 const FIGURES: Partial<Record<ExportFormat, Figure[]>> = {
   omnidocbench: ["runs", "changes"],
   layout: ["changes"],
+  errata: ["changes"],
   v5: ["runs", "verdicts", "overridden", "stale", "changes"],
 };
+
+const OF_CORRECTIONS: ExportFormat[] = ["source", "patch", "errata"];
 
 export function Report({ report, format }: { report: ExportReport; format: ExportFormat }) {
   const text = useText(strings);
   const { written, skipped, splits } = report;
+  const counted = FIGURES[format] ? text.samples : text.rows;
   const figures: [string, number | undefined][] = [
-    [FIGURES[format] ? text.samples : text.rows, written],
+    [OF_CORRECTIONS.includes(format) ? text.corrected : counted, written],
     ...SPLITS.map((split): [string, number | undefined] => [text.splits[split], splits[split]]),
     [text.skipped, skipped],
     ...(FIGURES[format] ?? []).map((key): [string, number] => [text[key], report[key]]),

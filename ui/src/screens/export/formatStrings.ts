@@ -7,6 +7,12 @@ const en: Described = {
   v5: ["Benchmark folder", "Images, labels, runs and changes, as Benchmark v5 lays them out"],
   omnidocbench: ["OmniDocBench JSON", "The pages, changed only where they were edited"],
   layout: ["Layout lines", "Each page’s regions, as NaviDC-OCR reads them"],
+  source: ["As it came in", "A copy of the source, with the labels corrected in its own files"],
+  patch: ["Patch for the source", "The corrections, for git apply. It shows the earlier text"],
+  errata: [
+    "Errata list",
+    "Each correction with its crop, in Markdown and HTML. It shows the earlier text",
+  ],
   imagefolder: ["Hugging Face imagefolder", "Images beside a metadata file, for load_dataset"],
   parquet: ["Hugging Face Parquet", "A few files with the images inside, for the Hub"],
   messages: ["Messages JSONL", "Conversations for ms-swift and LLaMA-Factory"],
@@ -22,6 +28,9 @@ const zh: Described = {
   v5: ["评测集文件夹", "完整的评测集，含模型结果、改判和变更清单"],
   omnidocbench: ["OmniDocBench JSON", "页面数据，只有编辑过的地方与源文件不同"],
   layout: ["版面行", "每页的区域，供 NaviDC-OCR 读取"],
+  source: ["按原样返还", "源数据的副本，标注直接在其原有文件中改正"],
+  patch: ["源数据补丁", "可用 git apply 应用的修改，其中含有先前的文本"],
+  errata: ["勘误表", "每处修改及其裁图，Markdown 和 HTML 各一份，其中含有先前的文本"],
   imagefolder: ["Hugging Face imagefolder", "图片加元数据文件，可用 load_dataset 加载"],
   parquet: ["Hugging Face Parquet", "图片内嵌于少量文件中，便于上传 Hub"],
   messages: ["Messages JSONL", "供 ms-swift 和 LLaMA-Factory 使用的对话"],
@@ -38,6 +47,7 @@ export const formatStrings = defineStrings({
     formats: en,
     purposes: {
       benchmark: "Benchmarks",
+      upstream: "Back to the source",
       training: "Training data",
       lines: "Single lines of text",
       annotation: "Annotation tools",
@@ -47,6 +57,7 @@ export const formatStrings = defineStrings({
     formats: zh,
     purposes: {
       benchmark: "评测集",
+      upstream: "回馈给数据来源",
       training: "训练数据",
       lines: "单行文本",
       annotation: "标注工具",

@@ -34,6 +34,7 @@ export function useExportForm(folder: string) {
     without_model_made: options.withoutModelMade,
     with_history: options.withHistory,
     ...(format === "v5" && { by_slice: bySlice, without_stale: options.withoutStale }),
+    ...(format === "source" && { changed: options.onlyChanged }),
     ...rowOptions(options, choice),
   };
   // The request is debounced as JSON text, so that an equal request counts as no change.

@@ -1,24 +1,27 @@
 import type { SourceFormat } from "../../api";
 import { Field, PathField, Select, TextField } from "../../components";
 import { common, useText } from "../../i18n";
+import { EncodingField } from "./ReadingFields";
 import { KINDS, toRequest } from "./source";
 import type { Source } from "./source";
 import { strings } from "./strings";
 import { TableMapper } from "./TableMapper";
 
-const OF_PAGES: (SourceFormat | undefined)[] = ["omnidocbench", "page_xml", "alto"];
+const OF_PAGES: (SourceFormat | undefined)[] = ["omnidocbench", "page_xml", "alto", "hocr"];
 
 interface FormatFieldsProps {
   source: Source;
   /** What the latest preview of this path found. */
   recognised?: SourceFormat;
+  again: boolean;
   busy: boolean;
   onType: (part: Partial<Source>) => void;
   onChoose: (part: Partial<Source>) => void;
 }
 
 /** The format, and whatever that format leaves open. */
-export function FormatFields({ source, recognised, busy, onType, onChoose }: FormatFieldsProps) {
+export function FormatFields(props: FormatFieldsProps) {
+  const { source, recognised, again, busy, onType, onChoose } = props;
   const text = useText(strings);
   const words = useText(common);
   const format = source.format || recognised;
@@ -36,7 +39,9 @@ export function FormatFields({ source, recognised, busy, onType, onChoose }: For
               { value: "", label: automatic },
               ...formats.map(([value, label]) => ({ value, label })),
             ]}
-            onChange={(format) => onChoose({ format, labels: "", text_field: "", table: {} })}
+            onChange={(format) =>
+              onChoose({ format, labels: "", text_field: "", table: {}, roles: {} })
+            }
           />
         </Field>
         {!OF_PAGES.includes(format) && (
@@ -49,19 +54,21 @@ export function FormatFields({ source, recognised, busy, onType, onChoose }: For
             />
           </Field>
         )}
+        <EncodingField source={source} again={again} onChoose={onChoose} />
       </div>
-      {(!format || format === "images" || source.labels !== "") && (
-        <PathField
-          name="labels"
-          label={text.labels}
-          hint={text.labelsHint}
-          placeholder={words.optional}
-          pickers={["folder"]}
-          readOnly={busy}
-          value={source.labels}
-          onChange={(labels) => onType({ labels })}
-        />
-      )}
+      {(!format || format === "images" || source.labels !== "") &&
+        !/\.pdf\s*$/i.test(source.path) && (
+          <PathField
+            name="labels"
+            label={text.labels}
+            hint={text.labelsHint}
+            placeholder={words.optional}
+            pickers={["folder"]}
+            readOnly={busy}
+            value={source.labels}
+            onChange={(labels) => onType({ labels })}
+          />
+        )}
       {(format === "labelme" || format === "label_studio") && (
         <TextField
           name="text-field"

@@ -1,6 +1,6 @@
 import { useContext, useEffect, useEffectEvent, useState } from "react";
 import { useAsyncAction, write } from "../../api";
-import type { SourceFormat } from "../../api";
+import type { SurveyReport } from "../../api";
 import { Checkbox, FormDialog, PathField } from "../../components";
 import { useText } from "../../i18n";
 import { ReadFailure } from "../../shared/import/ReadFailure";
@@ -10,7 +10,9 @@ import { OverviewContext } from "../../state/overview";
 import { FormatFields } from "./FormatFields";
 import { ImportSummary } from "./ImportSummary";
 import { OutsideFolders } from "./OutsideFolders";
-import { choicesForPath, newSource, toRequest } from "./source";
+import { Plan } from "./Plan";
+import { PdfFields } from "./ReadingFields";
+import { choicesForPath, newSource, toRequest, withRole } from "./source";
 import type { Source } from "./source";
 import { strings } from "./strings";
 
@@ -20,12 +22,15 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
   const open = useContext(OverviewContext);
   const [source, setSource] = useState(() => newSource(dropped ?? ""));
   const [chosenWorkspace, setChosenWorkspace] = useState<string | null>(null);
-  const [recognised, setRecognised] = useState<{ path: string; format: SourceFormat }>();
+  const [surveyed, setSurveyed] = useState<{ of: Source; found: SurveyReport }>();
+  // The plan is quick to make, so it is shown while the preview reads every file.
   const preview = useAsyncAction(async (from: Source) => {
-    const found = await write("preview_import", toRequest(from), { refresh: "none" });
-    if (!from.format) setRecognised({ path: from.path, format: found.format });
-    return found;
+    const found = await write("survey", toRequest(from), { refresh: "none" }).catch(() => null);
+    if (found) setSurveyed({ of: from, found });
+    return write("preview_import", toRequest(from), { refresh: "none" });
   });
+  const survey = surveyed?.of.path === source.path ? surveyed : undefined;
+  const plan = survey?.of.format === source.format ? survey.found.plan : [];
   const report = preview.variables === source ? preview.data : undefined;
   const workspace = open?.path ?? chosenWorkspace ?? report?.suggested_workspace ?? "";
   const importing = useAsyncAction(async () => {
@@ -76,11 +81,20 @@ export function ImportDialog({ dropped }: { dropped?: string }) {
       />
       <FormatFields
         source={source}
-        recognised={recognised?.path === source.path ? recognised.format : undefined}
+        recognised={survey?.of.format === "" ? survey.found.format : undefined}
+        again={open !== null}
         busy={busy}
         onType={change}
         onChoose={preview.isIdle ? change : pick}
       />
+      {plan.some(({ choices }) => choices.length > 0) && (
+        <Plan
+          plan={plan}
+          busy={busy}
+          onChoose={(path, role) => changeAndPreview({ roles: withRole(source.roles, path, role) })}
+        />
+      )}
+      <PdfFields plan={plan} source={source} again={open !== null} onChoose={changeAndPreview} />
       {!open && (
         <SchemePicker
           value={source.scheme}

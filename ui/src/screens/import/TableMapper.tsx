@@ -30,7 +30,28 @@ export function TableMapper({ request, mapping, busy, onChange }: TableMapperPro
   const text = useText(tableStrings);
   const words = useText(common);
   const { data: preview, error } = useOperation("preview_table", request, { keepPrevious: true });
-  if (!preview) return <ErrorCallout error={error} />;
+  const rowsAt = /\.(json|xls[xmb]?|ods)$/i.test(request.path) && (
+    <TextField
+      name="rows-at"
+      label={/\.json$/i.test(request.path) ? text.listPath : text.sheet}
+      placeholder={words.optional}
+      readOnly={busy}
+      value={mapping.rows_at ?? ""}
+      onChange={(rows_at) => onChange({ rows_at, columns: [] })}
+    />
+  );
+  return (
+    <>
+      {rowsAt}
+      <ErrorCallout error={error} />
+      {preview && <Mapping preview={preview} mapping={mapping} busy={busy} onChange={onChange} />}
+    </>
+  );
+}
+
+function Mapping({ preview, mapping, busy, onChange }: ColumnsProps) {
+  const text = useText(tableStrings);
+  const words = useText(common);
   return (
     <section className="stack mapping" aria-label={text.columns}>
       <Columns preview={preview} mapping={mapping} busy={busy} onChange={onChange} />

@@ -1,4 +1,4 @@
-import type { ImportRequest, SourceFormat, TableMapping } from "../../api";
+import type { ImportRequest, PlanRole, SourceFormat, TableMapping } from "../../api";
 
 export const KINDS = ["", "text", "code", "table", "formula", "chart", "seal", "page"] as const;
 
@@ -11,6 +11,10 @@ export interface Source {
   kind: (typeof KINDS)[number];
   text_field: string;
   table: TableMapping;
+  roles: Record<string, PlanRole>;
+  encoding: string;
+  dpi: string;
+  text_layer?: boolean;
   allowed_folders: string[];
   skip_invalid: boolean;
   replace_labels: boolean;
@@ -22,10 +26,14 @@ export interface Source {
  * next.
  */
 export function choicesForPath(path: string) {
-  const format = /\.[ct]sv\s*$/i.test(path) ? "table" : "";
+  const format = /\.([ct]sv|xls[xmb]?|ods)\s*$/i.test(path) ? "table" : "";
   const choices = {
     text_field: "",
     table: {},
+    roles: {},
+    encoding: "",
+    dpi: "",
+    text_layer: undefined,
     allowed_folders: [],
     replace_labels: false,
     match_names: false,
@@ -42,7 +50,8 @@ function trimmedOrUnset(text = ""): string | undefined {
 }
 
 export function toRequest(source: Source): ImportRequest {
-  const { path, format, labels, scheme, kind, text_field, table, ...switches } = source;
+  const { path, format, labels, scheme, kind, text_field, table, encoding, dpi, ...switches } =
+    source;
   return {
     path: path.trim(),
     format: format || undefined,
@@ -50,11 +59,20 @@ export function toRequest(source: Source): ImportRequest {
     scheme: trimmedOrUnset(scheme),
     kind: kind || undefined,
     text_field: trimmedOrUnset(text_field),
+    encoding: encoding || undefined,
+    dpi: dpi ? Number(dpi) : undefined,
     table: {
       ...table,
       template: trimmedOrUnset(table.template),
       images: trimmedOrUnset(table.images),
+      rows_at: trimmedOrUnset(table.rows_at),
     },
     ...switches,
   };
+}
+
+/** The chosen roles with one more. Only one part can be chosen as the labels. */
+export function withRole(roles: Source["roles"], path: string, role: PlanRole): Source["roles"] {
+  const others = Object.entries(roles).filter(([, other]) => role !== "labels" || other !== role);
+  return { ...Object.fromEntries(others), [path]: role };
 }

@@ -2,6 +2,8 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const tableStrings = defineStrings({
   en: {
+    sheet: "Sheet",
+    listPath: "Path of the list of rows, such as data.items",
     columns: "Columns",
     roles: {
       image: "Image",
@@ -27,6 +29,8 @@ export const tableStrings = defineStrings({
     missing: (count: number) => `${formatCount(count)} not found`,
   },
   zh: {
+    sheet: "工作表",
+    listPath: "行列表所在的路径，如 data.items",
     columns: "列",
     roles: {
       image: "图片",

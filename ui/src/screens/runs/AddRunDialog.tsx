@@ -45,7 +45,7 @@ export function AddRunDialog() {
       </Button>
     );
     return (
-      <Dialog title={text.added(name)} footer={footer} onClose={closeDialog}>
+      <Dialog title={name ? text.added(name) : text.addedAll} footer={footer} onClose={closeDialog}>
         <div className="stack">
           <RunReports runs={adding.data.runs} />
           <Notices notices={adding.data.notices} />
@@ -57,12 +57,17 @@ export function AddRunDialog() {
     <FormDialog
       title={text.addRun}
       action={words.add}
-      ready={name !== "" && predictions !== ""}
+      ready={predictions !== ""}
       busy={adding.isPending}
       onSubmit={() => adding.run()}
       onClose={closeDialog}
     >
-      <TextField label={words.name} hint={text.nameHint} {...field("name")} />
+      <TextField
+        label={words.name}
+        hint={text.nameHint}
+        placeholder={text.fromFiles}
+        {...field("name")}
+      />
       <PathField
         label={text.predictions}
         hint={documents ? text.pagesHint : text.predictionsHint}

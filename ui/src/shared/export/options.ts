@@ -20,6 +20,7 @@ export interface ExportOptions {
   withoutModelMade: boolean;
   withoutStale: boolean;
   withHistory: boolean;
+  onlyChanged: boolean;
 }
 
 export const DEFAULT_OPTIONS: ExportOptions = {
@@ -37,6 +38,7 @@ export const DEFAULT_OPTIONS: ExportOptions = {
   withoutModelMade: false,
   withoutStale: false,
   withHistory: false,
+  onlyChanged: false,
 };
 
 export interface OptionsProps {
@@ -44,8 +46,11 @@ export interface OptionsProps {
   onChange: (change: Partial<ExportOptions>) => void;
 }
 
+export const isOfRows = ({ purpose }: FormatChoice) =>
+  purpose !== "benchmark" && purpose !== "upstream";
+
 export function rowOptions(options: ExportOptions, choice?: FormatChoice): Partial<ExportRequest> {
-  if (!choice || choice.purpose === "benchmark") return {};
+  if (!choice || !isOfRows(choice)) return {};
   const { train, validation, test } = options.splitRatios;
   const splitRatios = { train: Number(train), validation: Number(validation), test: Number(test) };
   const task = choice.takes_prompt && options.task;

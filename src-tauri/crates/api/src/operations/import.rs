@@ -16,6 +16,16 @@ operations! { caller, job:
         import::preview(caller.workspace().ok().as_ref(), &request, &job).await
     }
 
+    /// The plan alone, which is much quicker than a preview.
+    #[kind = Job, host = [Files]]
+    survey(request => ImportRequest) -> import::SurveyReport {
+        import::survey(caller.workspace().ok().as_ref(), &request, &job).await
+    }
+
+    /// Imports each remembered source again.
+    #[kind = Job, host = [Files]]
+    refresh_sources(() => ()) -> Vec<ImportReport> { caller.workspace()?.refresh(&caller.author(), false, &job).await }
+
     /// The folders to allow when an import fails with `outside_folder`.
     #[kind = Job, host = [Files]]
     outside_folders(request => ImportRequest) -> Vec<String> { import::outside_folders(&request, &job) }

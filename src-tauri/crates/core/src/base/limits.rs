@@ -8,6 +8,12 @@ const TEXT_CHARS: usize = 1_000_000;
 pub const LINE_BYTES: u64 = 32 << 20;
 /// Bytes in a file that has to be parsed whole, such as test.json.
 pub const FILE_BYTES: u64 = 1 << 30;
+/// Bytes in a workbook.
+pub const WORKBOOK_BYTES: u64 = 100 << 20;
+/// Bytes in a parser's JSON for one document.
+pub const PARSER_BYTES: u64 = 256 << 20;
+/// Pages in one PDF or TIFF file.
+pub const MOST_PAGES: usize = 5000;
 /// Bytes in one reply of a server, or in a program's output.
 pub const REPLY_BYTES: usize = 16 << 20;
 /// An archive or a Parquet file may unpack to this many times its size, plus `EXPANSION_SLACK_BYTES`.

@@ -7,5 +7,6 @@ pub(crate) mod job;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod message;
+pub(crate) mod panics;
 pub(crate) mod parallel;
 pub(crate) mod template;

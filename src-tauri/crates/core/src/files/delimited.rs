@@ -64,6 +64,8 @@ pub(crate) struct Delimited {
     pub width: usize,
     /// The line that showed quotes to be part of the text.
     pub unquoted_at: Option<usize>,
+    /// None if the cells were not split by the rules of CSV.
+    pub separator: Option<u8>,
 }
 
 /// How well a separator fits a file. The fields are compared in this order, and greater is better.
@@ -123,7 +125,7 @@ impl Delimited {
         let best = trials.into_iter().rev().max_by_key(|trial| trial.fit);
         let SeparatorTrial { separator, start, width, .. } = best.expect("there are separators");
         let (lines, unquoted_at) = lines(text, separator, quoting, usize::MAX);
-        Self { lines, start, width, unquoted_at }
+        Self { lines, start, width, unquoted_at, separator: Some(separator) }
     }
 }
 

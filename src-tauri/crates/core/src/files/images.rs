@@ -14,7 +14,7 @@ use crate::base::job::Job;
 use crate::base::limits::{IMAGE_PIXELS, check_pixels};
 use crate::files::live_files::open_file;
 
-pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tif", "tiff"];
+pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tif", "tiff", "gif", "jfif"];
 const JPEG_QUALITY: u8 = 95;
 /// Four channels of sixteen bits.
 const BYTES_PER_PIXEL: u64 = 8;
@@ -75,9 +75,12 @@ fn is_light_on_transparent(image: &DynamicImage) -> bool {
     2 * all < pixels.pixels().len() && 2 * light > all
 }
 
-/// The one place where a user's image is decoded.
 fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
-    let mut reader = reader_of(file)?;
+    decode_from(reader_of(file)?)
+}
+
+/// The one place where a user's image is decoded.
+pub(super) fn decode_from(mut reader: ImageReader<impl std::io::BufRead + std::io::Seek>) -> ImageResult<DynamicImage> {
     let mut limits = Limits::default();
     limits.max_alloc = Some(IMAGE_PIXELS * BYTES_PER_PIXEL);
     reader.limits(limits.clone());
@@ -92,7 +95,7 @@ fn decode_with_alpha(file: &Path) -> ImageResult<DynamicImage> {
 
 /// Composites an image on white. Transparent pixels are mostly stored as black, so dropping the alpha channel would hide
 /// black text.
-fn on_white(image: DynamicImage) -> DynamicImage {
+pub(super) fn on_white(image: DynamicImage) -> DynamicImage {
     if !image.color().has_alpha() {
         return image;
     }
@@ -124,12 +127,6 @@ pub(crate) fn undecodable(cause: ImageError) -> Error {
         ),
         _ => input_error!("the image is broken ({cause}). Replace it.", "图片已损坏（{cause}），请替换。"),
     })
-}
-
-/// Whether a file is a TIFF with further pages after the first, which is the only one that is decoded.
-pub(crate) fn has_more_pages(file: &Path) -> bool {
-    let decoder = || tiff::decoder::Decoder::new(std::io::BufReader::new(open_file(file).ok()?)).ok();
-    has_extension(file, &["tif", "tiff"]) && decoder().is_some_and(|decoder| decoder.more_images())
 }
 
 /// What an image's header says, which is known without decoding it.

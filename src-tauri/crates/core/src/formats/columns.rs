@@ -211,8 +211,20 @@ fn label_in(column: &str, value: Option<Value>, place: &str, notices: &mut Notic
             text(column, parts.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n").into()).map(Some)
         }
         Some(Value::Bool(word)) => Ok(Some(word.to_string())),
+        Some(value) if let Some(found) = donut_text(&value) => text(column, found.into()).map(Some),
         other => other.map(|value| conversation::text_of(column, value)).transpose(),
     }
+}
+
+/// The text in Donut's ground truth, `{"gt_parse": {"text_sequence": …}}`, which is usually JSON inside a string.
+fn donut_text(value: &Value) -> Option<String> {
+    if let Some(json) = value.as_str() {
+        return json.contains("\"gt_parse\"").then(|| donut_text(&numbers::parse(json).ok()?)).flatten();
+    }
+    let parse = value.get("gt_parse")?;
+    // A parse with fields, such as a receipt's, is the target as a whole.
+    let text = parse["text_sequence"].as_str().map(str::to_owned);
+    Some(text.unwrap_or_else(|| numbers::restored(&to_json(parse)).into_owned()))
 }
 
 /// Reads what `Columns::row` writes into an entry. A column with the same name but another meaning stays a field, as

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::list_files::split_in;
-use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input};
+use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, LabelPlace, LabelSyntax};
 use super::regions::{Regions, numbered, region_of_class};
 use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
@@ -15,7 +15,7 @@ use crate::base::limits::check_region_count;
 use crate::base::message::localised;
 use crate::files::delimited::without_escapes;
 use crate::files::paths::{folder_of, last_part, without_extension};
-use crate::files::text::{has_extension, read_label};
+use crate::files::text::{TextEncoding, has_extension, read_label, read_start};
 use crate::files::values::Row;
 use crate::model::splits::SPLIT;
 use crate::model::stored::SourceFormat;
@@ -58,8 +58,8 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !line.trim().is_empty())
 }
 
-fn regions_in(file: &Path) -> Result<Regions> {
-    let text = read_label(file)?;
+fn regions_in(file: &Path, encoding: TextEncoding) -> Result<Regions> {
+    let text = read_label(file, encoding)?;
     check_region_count(lines(&text).count()).map_err(|error| error.at(file.display()))?;
     let place = |number: usize| format!("{}:{number}", file.display());
     let not_a_box = input_error!(
@@ -112,7 +112,7 @@ impl Importer for Icdar {
     /// A label may be a row of numbers too, so most files must start with a box, and some box must have a letter.
     fn recognises(&self, input: &Input) -> bool {
         let texts = input.files.iter().filter(|file| has_extension(Path::new(file), &["txt"]));
-        let texts = Vec::from_iter(texts.take(SAMPLED).filter_map(|file| read_label(&input.root.join(file)).ok()));
+        let texts = Vec::from_iter(texts.take(SAMPLED).filter_map(|file| read_start(&input.root.join(file)).ok()));
         let starts = Vec::from_iter(texts.iter().filter_map(|text| lines(text).next()).map(|(_, line)| text_box(line)));
         let is_word = |found: TextBox| found.text == IGNORED || found.text.contains(char::is_alphabetic);
         input.is_folder
@@ -127,10 +127,11 @@ impl Importer for Icdar {
             sink.reader.job.advance(1)?;
             let path = input.root.join(file);
             sink.reader.mark_used(&path);
-            match regions_in(&path) {
+            match regions_in(&path, sink.reader.encoding) {
                 Ok(regions) => {
                     let mut entry =
                         Entry { image: EntryImage::Path(image), regions: Some(regions), ..Entry::default() };
+                    entry.label_place = Some(LabelPlace::in_file(&path, LabelSyntax::Boxes));
                     entry.attributes.extend(split_in(folder_of(file)).map(|split| (SPLIT.into(), split.into())));
                     sink.collector.add(entry, file)?;
                 }

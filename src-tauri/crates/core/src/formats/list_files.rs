@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::reading::{Entry, EntrySink, ImageSearch, Input};
-use super::table::ParsedTable;
+use super::columns::LABEL_COLUMNS;
+use super::reading::{Entry, EntrySink, ImageSearch, Input, LabelPlace};
+use super::table::{ParsedTable, TableMapping};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Notices, localised};
 use crate::files::folders::total_size;
@@ -88,13 +89,19 @@ impl ListFile<'_> {
         sink: &mut EntrySink,
         mut entry_of: impl FnMut(Row, &str, &mut Notices) -> Result<Entry>,
     ) -> Result<()> {
-        let ParsedTable { columns, rows, .. } = ParsedTable::read(&self.path(), None, &[], &mut sink.reader.notices)?;
+        let table =
+            ParsedTable::read(&self.path(), &TableMapping::default(), sink.reader.encoding, &mut sink.reader.notices)?;
+        let asked = self.input.options.table.label_column();
+        let label_column = asked.into_iter().chain(LABEL_COLUMNS).find_map(|name| table.column(name));
+        let syntax = label_column.map(|column| table.label_syntax(column));
+        let ParsedTable { columns, rows, .. } = table;
         // Every row gets every column, or an empty label would make another column the label's.
         let whole = |mut row: Row| columns.iter().map(|name| (name.clone(), row.remove(name).into())).collect();
         for (place, row) in rows {
             sink.reader.job.fail_if_cancelled()?;
             let entry = row.and_then(|row| entry_of(whole(row), &place, &mut sink.reader.notices));
-            self.take(entry, &place, sink)?;
+            let label_place = syntax.clone().map(|syntax| LabelPlace::at(&place, syntax));
+            self.take(entry.map(|entry| Entry { label_place, ..entry }), &place, sink)?;
         }
         Ok(())
     }

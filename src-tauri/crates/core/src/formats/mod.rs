@@ -8,6 +8,7 @@ pub(crate) mod conversation;
 mod erniekit;
 mod icdar;
 mod imagefolder;
+pub(crate) mod in_place;
 mod label_studio;
 mod labelme;
 mod layout_lines;
@@ -21,19 +22,20 @@ mod parquet;
 mod plain_folder;
 mod pubtabnet;
 pub(crate) mod reading;
-pub(crate) mod recognition;
 mod regions;
 pub(crate) mod runs;
 mod scheme_file;
+pub(crate) mod survey;
 pub(crate) mod table;
 mod tesstrain;
+mod upstream;
 pub(crate) mod v5;
 pub(crate) mod writing;
 
 pub use names::{ExportFormat, FormatChoice, FormatName};
 
 use self::reading::Importer;
-use self::writing::Exporter;
+use self::writing::{Exporter, UpstreamForm};
 
 /// Every format. The order is that of the lists in messages, and if several recognise a folder, the first is chosen.
 const FORMATS: &[&dyn Format] = &[
@@ -52,9 +54,13 @@ const FORMATS: &[&dyn Format] = &[
     &labelme::Labelme,
     &layout_xml::LayoutXml::Page,
     &layout_xml::LayoutXml::Alto,
+    &layout_xml::LayoutXml::Hocr,
     &icdar::Icdar,
     &tesstrain::Tesstrain,
     &table::Table,
+    &UpstreamForm::Source,
+    &UpstreamForm::Patch,
+    &UpstreamForm::Errata,
 ];
 
 trait Format: Sync {

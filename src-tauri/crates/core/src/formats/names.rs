@@ -28,6 +28,10 @@ pub struct FormatName {
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
     Layout,
+    #[serde(rename = "source")]
+    SourceCopy,
+    Patch,
+    Errata,
     #[serde(untagged)]
     Source(SourceFormat),
 }
@@ -59,7 +63,7 @@ impl SourceFormat {
     pub fn all() -> impl Iterator<Item = Self> {
         FORMATS.iter().filter_map(|format| match format.name().id {
             ExportFormat::Source(id) => Some(id),
-            ExportFormat::Layout => None,
+            _ => None,
         })
     }
 

@@ -73,7 +73,7 @@ impl Importer for Pubtabnet {
 
 fn read_file(list: &ListFile, sink: &mut EntrySink) -> Result<()> {
     let path = list.path();
-    let tables = if BY_NAME.is_match(&read_start(&path)?) { members(&path)? } else { None };
+    let tables = if BY_NAME.is_match(&read_start(&path)?) { members(&path, sink.reader.encoding)? } else { None };
     let Some(tables) = tables else {
         return list.read_rows(sink, |mut row, _, _| entry_of(&columns::take_image(&mut row, "filename")?, row, list));
     };

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::list_files::split_in;
-use super::reading::{Entry, EntryImage, EntrySink, Importer, Input};
+use super::reading::{Entry, EntryImage, EntrySink, Importer, Input, LabelPlace, LabelSyntax};
 use super::writing::{Exporter, Item, Purpose, RowContext, RowExporter, RowOutcome, RowWriter};
 use super::{Format, FormatName, columns};
 use crate::base::error::{Result, input_error};
@@ -86,7 +86,8 @@ impl Importer for Tesstrain {
                 entry.is_id_made = true;
                 let file = input.root.join(texts[index].0);
                 sink.reader.mark_used(&file);
-                match read_label(&file) {
+                entry.label_place = Some(LabelPlace::in_file(&file, LabelSyntax::WholeFile));
+                match read_label(&file, sink.reader.encoding) {
                     Ok(text) => entry.label = Some(without_line_end(&text).to_owned()),
                     Err(error) => sink.reader.skip_or_fail(error)?,
                 }

@@ -1,17 +1,24 @@
 //! Cropping a region out of its page, for export or as the input of a document parser.
 
 use errata_metrics::geometry::{Point, as_box};
+use errata_reader::Quad;
+use errata_reader::engine::straightened;
 use image::imageops::{FilterType, overlay};
-use image::{DynamicImage, GenericImage, GenericImageView, Rgb, RgbImage, Rgba};
+use image::{DynamicImage, GenericImage, GenericImageView, Rgb, RgbImage, Rgba, RgbaImage};
 
+use crate::base::limits::check_pixels;
 use crate::files::images::in_eight_bits;
 use crate::model::Region;
+use crate::model::quad::quad_of;
 use crate::model::task::Task;
 
 const WHITE: Rgba<u8> = Rgba([u8::MAX; 4]);
 const BLACK: Rgba<u8> = Rgba([0, 0, 0, u8::MAX]);
 /// How far outside an outline a pixel's centre may lie, in pixels, and still count as on it.
 const EPSILON: f64 = 1e-4;
+
+/// In a rectangle, opposite sides and the two diagonals have at least this ratio to each other.
+const LEAST_SIDE_RATIO: f32 = 0.8;
 
 // NaviDC-OCR's input sizes.
 /// The side of the square to which a page is resized for reading its layout.
@@ -29,14 +36,39 @@ struct Bounds {
     height: u32,
 }
 
-/// A region's crop, white outside its outline and turned upright. None if no part of the region lies on the page.
+/// A region's crop, turned upright. A slanted rectangle is straightened, and any other crop is white outside its outline.
+/// None if no part of the region lies on the page.
 pub(crate) fn crop_region(page: &DynamicImage, outline: &[Point], rotation: u16) -> Option<DynamicImage> {
-    crop(page, outline, rotation, WHITE)
+    let Some((Quad(corners), [width, height])) = slanted_rectangle(outline, rotation) else {
+        return crop(page, outline, rotation, WHITE);
+    };
+    let Bounds { left, top, width: across, height: down } = bounds(page.dimensions().into(), outline)?;
+    let around = page.crop_imm(left, top, across, down).into_rgb8();
+    let corners = corners.map(|[x, y]| [x - left as f32, y - top as f32]);
+    let mut upright = RgbaImage::from_pixel(width, height, WHITE);
+    overlay(&mut upright, &straightened(&around, Quad(corners), width, height), 0, 0);
+    Some(DynamicImage::from(upright).into_rgb8().into())
+}
+
+/// The corners and the upright size of an outline that is nearly a rectangle, and is not parallel to the page's edges.
+fn slanted_rectangle(outline: &[Point], rotation: u16) -> Option<(Quad, [u32; 2])> {
+    let outline = Some(uncrossed(outline)).filter(|outline| outline.len() == 4 && as_box(outline).is_none())?;
+    let quad = quad_of(&outline, rotation);
+    let length = |from: usize, to: usize| (quad.0[to][0] - quad.0[from][0]).hypot(quad.0[to][1] - quad.0[from][1]);
+    let are_alike = |one: f32, other: f32| one.min(other) >= LEAST_SIDE_RATIO * one.max(other);
+    let is_rectangle = are_alike(length(0, 1), length(3, 2))
+        && are_alike(length(0, 3), length(1, 2))
+        && are_alike(length(0, 2), length(1, 3));
+    let size = [length(0, 1).max(length(3, 2)), length(0, 3).max(length(1, 2))].map(|side| side.round() as u32);
+    (is_rectangle && !size.contains(&0) && check_pixels(size.into()).is_ok()).then_some((quad, size))
 }
 
 /// The size of the image that `crop_region` gives, for a page of this size.
 pub(crate) fn crop_size(page: [u32; 2], outline: &[Point], rotation: u16) -> Option<[u32; 2]> {
     let Bounds { width, height, .. } = bounds(page, outline)?;
+    if let Some((_, size)) = slanted_rectangle(outline, rotation) {
+        return Some(size);
+    }
     Some(if matches!(rotation, 90 | 270) { [height, width] } else { [width, height] })
 }
 
@@ -150,6 +182,19 @@ fn crossings(outline: &[Point], y: f64) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_slanted_box_is_straightened_in_any_order_of_its_corners() {
+        // Its top edge runs along (4, 3), and only its upper half is black.
+        let below_the_top = |x: u32, y: u32| (4.0 * (f64::from(y) - 10.0) - 3.0 * (f64::from(x) - 20.0)) / 5.0;
+        let page = RgbImage::from_fn(80, 80, |x, y| Rgb([if below_the_top(x, y) < 10.0 { 0 } else { 255 }; 3])).into();
+        let corners = [[20.0, 10.0], [60.0, 40.0], [48.0, 56.0], [8.0, 26.0]];
+        for order in [[0, 1, 2, 3], [2, 1, 0, 3], [0, 1, 3, 2], [3, 0, 1, 2]] {
+            let cropped = crop_region(&page, &order.map(|at| corners[at]), 0).unwrap().into_luma8();
+            assert_eq!(cropped.dimensions(), (50, 20));
+            assert_eq!([(4, 5), (45, 5), (4, 15), (45, 15)].map(|at| cropped[at][0]), [0, 0, 255, 255], "{order:?}");
+        }
+    }
 
     #[test]
     fn a_box_is_cropped_whole_in_any_order_of_its_corners() {

@@ -12,6 +12,7 @@ pub(crate) mod log;
 pub(crate) mod page_figures;
 pub(crate) mod page_scoring;
 pub(crate) mod privacy;
+pub(crate) mod quad;
 pub(crate) mod query;
 mod region;
 mod run_result;

@@ -21,6 +21,9 @@ use crate::model::scheme::Scheme;
 
 /// The classes that have no content, unless a person gives them some.
 const PICTURES: [&str; 2] = ["figure", "abandon"];
+/// How the classes end that mark a part of the page to be left out.
+const MASK: &str = "_mask";
+const UNSCORED_FORMULAS: [&str; 2] = ["equation_semantic", "equation_explanation"];
 /// The class of a chart. Its content is a table of the chart's data, which no score reads.
 const CHART: &str = "chart";
 const MOST_POINTS: usize = 10_000;
@@ -123,8 +126,14 @@ impl Region {
         match scored_as(&self.class) {
             Some(MatchKind::Table) => "html",
             Some(MatchKind::Formula) => "latex",
+            None if self.is_unscored_formula() => "latex",
             _ => "text",
         }
+    }
+
+    /// Whether it holds LaTeX that no score reads. Format 3 did not import that, so such a region may have no content.
+    pub fn is_unscored_formula(&self) -> bool {
+        UNSCORED_FORMULAS.contains(&&*self.class)
     }
 
     /// The content as OmniDocBench has it. An OTSL table is converted to HTML.
@@ -143,6 +152,8 @@ impl Region {
     pub fn holds(&self) -> Option<MatchKind> {
         match scored_as(&self.class) {
             Some(kind) => Some(kind),
+            None if self.is_unscored_formula() => Some(MatchKind::Formula),
+            None if self.class.ends_with(MASK) && self.content.as_ref().is_none_or(String::is_empty) => None,
             None if self.class == CHART => Some(MatchKind::Table),
             None if PICTURES.contains(&&*self.class) && self.content.is_none() => None,
             None => Some(MatchKind::Text),

@@ -14,6 +14,7 @@ mod request;
 mod rows;
 mod selection;
 mod splits;
+mod upstream;
 mod whole_samples;
 
 use driver::Driver;
@@ -31,8 +32,8 @@ use crate::base::message::{Localised, localised};
 use crate::features::output::{CONTENTS, OutputKind};
 pub use crate::files::package::FileGroup;
 use crate::files::package::Package;
-use crate::formats::writing::Exporter;
 pub use crate::formats::writing::Purpose;
+use crate::formats::writing::{Exporter, UpstreamForm};
 pub use crate::formats::{ExportFormat, FormatChoice, FormatName};
 use crate::model::versions::CURRENT;
 use crate::store::Workspace;
@@ -125,6 +126,11 @@ impl Workspace {
                 Driver { request, selection: &selection, exporter, recorder: &mut recorder }
                     .write(&mut db, &name)
                     .await?
+            }
+            Exporter::Upstream(form) => {
+                selection.has_verdicts = false;
+                recorder.package.is_unlisted = form == UpstreamForm::Source;
+                upstream::write(self, &mut db, form, &selection, request, &mut recorder).await?
             }
             Exporter::Samples(exporter) => {
                 whole_samples::write(&mut db, exporter, &selection, request, &mut recorder).await?

@@ -58,6 +58,10 @@ pub struct ExportRequest {
     #[serde(default)]
     #[ts(as = "Option<bool>", optional)]
     pub with_history: bool,
+    /// For a copy of the source: writes only the files that differ from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub changed: bool,
     /// Writes into a folder that has other content.
     #[serde(default)]
     #[ts(as = "Option<bool>", optional)]
@@ -91,12 +95,21 @@ impl ExportRequest {
             );
             if is_asked && !has(&choice) { Err(error) } else { Ok(()) }
         };
-        let of_rows = |choice: &FormatChoice| choice.purpose != Purpose::Benchmark;
+        let of_rows = |choice: &FormatChoice| !matches!(choice.purpose, Purpose::Benchmark | Purpose::Upstream);
+        require(self.changed, localised!("choice of changed files only", "只写出有改动的文件"), |choice| {
+            choice.format == ExportFormat::SourceCopy
+        })?;
         require(self.shares.is_some(), localised!("splits", "划分"), of_rows)?;
         require(self.regions, localised!("regions cut out", "裁出区域"), of_rows)?;
         require(self.pairs.is_some(), localised!("preference pairs", "偏好对"), |choice| choice.takes_pairs)?;
         require(self.prompt.is_some(), localised!("prompt to set", "指定提示词"), |choice| choice.takes_prompt)?;
         require(self.task.is_some(), localised!("training targets", "训练目标"), |choice| choice.takes_prompt)?;
+        if self.format == ExportFormat::SourceCopy && !self.changed && self.filter != Filter::default() {
+            return Err(input_error!(
+                "a copy of the source has every sample. Leave the filter out, or write only the changed files.",
+                "源数据的副本包含全部样本。请去掉筛选条件，或只写出有改动的文件。"
+            ));
+        }
         if self.task.is_some() && self.pairs.is_some() {
             return Err(input_error!(
                 "a run does not answer a task, so its targets cannot make preference pairs. Ask for one or the other.",

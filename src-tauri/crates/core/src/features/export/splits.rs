@@ -16,7 +16,7 @@ use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::features::validation::{ImageHashes, NearDuplicateIndex};
 use crate::model::splits::SPLITS;
-use crate::model::stored::SOURCE_SHA256;
+use crate::model::stored::{SOURCE_DOCUMENT, SOURCE_SHA256};
 
 /// The relative sizes of the splits. They need not add up to anything.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -72,13 +72,17 @@ pub(super) struct SplitMember {
     file: PathBuf,
     /// The SHA-256 of its image at import, and of the images that it was made from.
     hashes: Vec<String>,
+    /// The document that it is a page of.
+    document: Option<String>,
     is_labelled: bool,
 }
 
 impl SplitMember {
     pub fn new(SampleSummary { id, image, is_labelled, attributes, .. }: SampleSummary, file: PathBuf) -> Self {
         let sources = attributes.get(SOURCE_SHA256).into_iter().flatten();
-        Self { id, file, hashes: sources.map(|hash| hash.to_lowercase()).chain(image.sha256).collect(), is_labelled }
+        let hashes = sources.map(|hash| hash.to_lowercase()).chain(image.sha256).collect();
+        let document = attributes.get(SOURCE_DOCUMENT).into_iter().flatten().next().cloned();
+        Self { id, file, hashes, document, is_labelled }
     }
 }
 
@@ -109,7 +113,7 @@ pub(super) fn assign_splits(
     Ok(splits)
 }
 
-/// The groups of samples that a chain of equal or near-duplicate images connects, each with the least hash in it.
+/// The groups of samples that equal images, near-duplicates and documents connect, each with the least hash in it.
 fn groups<'a>(
     members: &'a [SplitMember],
     images: &[Option<ImageHashes>],
@@ -118,8 +122,8 @@ fn groups<'a>(
     let mut sets = DisjointSets((0..members.len()).collect());
     let mut first_with = HashMap::new();
     for (index, (member, image)) in members.iter().zip(images).enumerate() {
-        for hash in member.hashes.iter().chain(image.iter().map(|image| &image.sha256)) {
-            sets.join(index, *first_with.entry(hash).or_insert(index));
+        for key in member.hashes.iter().chain(image.iter().map(|image| &image.sha256)).chain(&member.document) {
+            sets.join(index, *first_with.entry(key).or_insert(index));
         }
     }
     job.begin(localised!("Comparing images", "正在比较图片"), images.len());

@@ -38,7 +38,7 @@ pub fn outside_folders(request: &ImportRequest, job: &Job) -> Result<Vec<String>
 fn read_on_trial(request: &ImportRequest, job: &Job) -> Result<Arc<Bounds>> {
     let path = Path::new(&request.path);
     let bounds = Arc::new(bounds_of(request, job)?);
-    let mut reader = Reader::new(job, true).within(&bounds);
+    let mut reader = Reader::new(job, true).decoding(request.encoding()?).within(&bounds);
     let mut unpacking = Unpacking::new(path, path, false)?;
     let spill = SpillFile::near(None);
     // The import itself reports whatever else is wrong.

@@ -2,7 +2,7 @@
 //!
 //! An import has five stages, which `plan_set` goes through in order. Each is a module:
 //!
-//! 1. `recognise` tells the format, and checks the request's options against it.
+//! 1. `recognise` surveys the source, and checks the request's options against its format.
 //! 2. `read` reads the samples and runs into a spill file.
 //! 3. `matching` finds which of them the workspace has already, and which earlier imports read the same source.
 //! 4. `plan` turns them into edits, one sample's log at a time. A preview only counts those.
@@ -18,8 +18,10 @@ mod plan;
 mod proposals;
 mod read;
 mod recognise;
+mod remembered;
 mod report;
 mod request;
+mod source_labels;
 mod table_preview;
 mod write;
 
@@ -27,23 +29,28 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::matching::known::{KnownSample, known_samples};
-use self::matching::{match_run, match_set};
+use self::matching::{match_added_runs, match_set};
 use self::plan::ImportPlan;
+use self::read::added_runs::read_added_runs;
 use self::read::unpacking::Unpacking;
-use self::read::{Source, SourceSet, read_added_run};
-use self::recognise::recognise;
+use self::read::{Source, SourceSet};
+use self::recognise::{Recognised, recognise};
+use self::remembered::with_remembered;
 pub use allowed_folders::outside_folders;
 pub use proposals::{ProposeReport, ProposeRequest};
-pub use report::{ImportReport, RunReport};
+pub use report::{ImportReport, RunReport, SurveyReport};
 pub use request::{AddRunRequest, ImportRequest};
+pub(crate) use source_labels::{SourceLabels, has_label_of};
 pub use table_preview::preview_table;
 use tokio::task::block_in_place;
 
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::message::localised;
 use crate::files::spill::SpillFile;
 use crate::files::staging::StagedPath;
-use crate::formats::reading::Reader;
+use crate::formats::reading::{Bounds, Reader};
+pub use crate::formats::survey::{PlanRow, Role};
 pub use crate::formats::table::{ColumnRole, MappedColumn, TableMapping, TablePreview};
 use crate::model::Catalog;
 use crate::model::log::Log;
@@ -111,6 +118,22 @@ pub async fn preview(workspace: Option<&Workspace>, request: &ImportRequest, job
     plan_set(workspace, None, request, job).await?.preview(workspace, job).await
 }
 
+/// The first stage alone: what role each part of the source would have. It reads no image and draws no page.
+pub async fn survey(workspace: Option<&Workspace>, request: &ImportRequest, job: &Job) -> Result<SurveyReport> {
+    let request = &*with_remembered(workspace, request).await?;
+    block_in_place(|| {
+        let bounds = Arc::new(Bounds::new([request.folder()])?);
+        let mut reader = Reader::new(job, request.skip_invalid).decoding(request.encoding()?).within(&bounds);
+        let Recognised { format, input } = recognise(request, &mut reader)?;
+        input
+            .survey
+            .faults
+            .into_iter()
+            .for_each(|fault| reader.notices.list(localised!("These cannot be read", "以下内容无法读取"), fault));
+        Ok(SurveyReport { format, plan: input.survey.plan, notices: reader.notices.0 })
+    })
+}
+
 impl Workspace {
     /// Extends this workspace. It follows what has changed in the source, and keeps every edit.
     pub async fn import(&self, author: &str, request: &ImportRequest, job: &Job) -> Result<ImportReport> {
@@ -119,7 +142,7 @@ impl Workspace {
         plan_set(Some(self), Some(self.path()), request, job).await?.write(self, author, job).await
     }
 
-    /// Adds a run, or extends the run of that name.
+    /// Adds runs, or extends those of the same names.
     pub async fn add_run(&self, author: &str, request: &AddRunRequest, job: &Job) -> Result<ImportReport> {
         plan_run(self, request, job).await?.write(self, author, job).await
     }
@@ -132,6 +155,7 @@ async fn plan_set(
     request: &ImportRequest,
     job: &Job,
 ) -> Result<ImportPlan> {
+    let request = &*with_remembered(workspace, request).await?;
     let request = &*block_in_place(|| allowed_folders::interpret_images_folder(request, job))?;
     let bounds = Arc::new(block_in_place(|| allowed_folders::bounds_of(request, job))?);
     let before = WorkspaceBefore::read(workspace).await?;
@@ -145,7 +169,7 @@ async fn plan_set(
     let path = Path::new(&request.path);
     let workspace_file = target.or(workspace.map(Workspace::path)).unwrap_or(path);
     let mut unpacking = Unpacking::new(workspace_file, path, target.is_some())?;
-    let mut reader = Reader::new(job, request.skip_invalid).within(&bounds);
+    let mut reader = Reader::new(job, request.skip_invalid).decoding(request.encoding()?).within(&bounds);
     let spill = SpillFile::near(target);
 
     let mut source = spill.filled_by(|| {
@@ -157,15 +181,15 @@ async fn plan_set(
     Ok(ImportPlan::of_set(before, source, matched, unpacking, request, reader))
 }
 
-/// Stages 2 to 4 for a run, whose files have one format only.
+/// Stages 2 to 4 for runs that are added by themselves.
 async fn plan_run(workspace: &Workspace, request: &AddRunRequest, job: &Job) -> Result<ImportPlan> {
     let (mut db, catalog) = workspace.snapshot().await?;
     let known = known_samples(&mut db).await?;
     let roots = workspace.roots(&mut db).await?;
     let mut reader = Reader::new(job, request.skip_invalid);
 
-    let run = read_added_run(request, workspace.path(), &known, &roots, catalog.scheme(), &mut reader)?;
-    let matched = match_run(&mut db, &catalog, &roots, run, &known, request, &mut reader).await?;
+    let runs = read_added_runs(request, workspace.path(), &known, &roots, catalog.scheme(), &mut reader)?;
+    let matched = match_added_runs(&mut db, &catalog, &roots, runs, &known, request, &mut reader).await?;
     Ok(ImportPlan::of_run(catalog, matched, request, reader))
 }
 

@@ -144,7 +144,7 @@ fn read(path: &Path, lookup: &SampleLookup, reader: &mut Reader) -> Result<Index
     } else {
         for name in source_files(path, reader.job)?.iter().filter(|name| has_extension(Path::new(name), &["txt", "md"]))
         {
-            match read_label(&path.join(name)) {
+            match read_label(&path.join(name), reader.encoding) {
                 Ok(label) => offer(lookup.by_file(path, name), label, name, &mut reader.notices),
                 Err(error) => reader.skip_or_fail(error)?,
             }

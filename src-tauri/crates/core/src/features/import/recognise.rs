@@ -1,10 +1,10 @@
-//! Stage 1 of an import: telling the source's format, and checking that it takes the options that were given.
+//! Stage 1 of an import: surveying the source, and checking that its format takes the options that were given.
 
 use super::ImportRequest;
 use crate::base::error::{Result, input_error};
 use crate::base::message::localised;
 use crate::formats::reading::{Input, Reader};
-use crate::formats::recognition;
+use crate::formats::survey::survey;
 use crate::model::stored::SourceFormat;
 
 pub(super) struct Recognised<'a> {
@@ -13,7 +13,7 @@ pub(super) struct Recognised<'a> {
 }
 
 pub(super) fn recognise<'a>(request: &'a ImportRequest, reader: &mut Reader) -> Result<Recognised<'a>> {
-    let (format, input) = recognition::recognise(request.read_options(), request.format, request.root()?, reader)?;
+    let (format, input) = survey(request.read_options()?, request.format, request.root()?, reader)?;
     let abilities = format.importer().abilities();
     if !abilities.columns.allows(&request.table) {
         let error = input_error!(

@@ -4,7 +4,16 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::base::message::Notice;
+use crate::formats::survey::PlanRow;
 use crate::model::stored::SourceFormat;
+
+/// What the survey of a source found.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SurveyReport {
+    pub format: SourceFormat,
+    pub plan: Vec<PlanRow>,
+    pub notices: Vec<Notice>,
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ImportReport {
@@ -21,6 +30,8 @@ pub struct ImportReport {
     pub withdrawn: usize,
     /// The labels that became proposals, because another source gave the sample's.
     pub proposed: usize,
+    /// Each part of the source, with its role. Empty if only runs were added.
+    pub plan: Vec<PlanRow>,
     pub runs: Vec<RunReport>,
     pub notices: Vec<Notice>,
     /// A free name beside the source.

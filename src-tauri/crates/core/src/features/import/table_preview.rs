@@ -20,6 +20,6 @@ pub async fn preview_table(workspace: Option<&Workspace>, request: &ImportReques
         let is_known = |id: Option<&str>, written: &str, file: &Path| -> Result<bool> {
             Ok(lookup.named(id, written, file)?.is_some())
         };
-        TablePreview::of(request.read_options(), request.folder(), &is_known)
+        TablePreview::of(request.read_options()?, request.folder(), &is_known)
     })
 }

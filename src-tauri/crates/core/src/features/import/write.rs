@@ -46,7 +46,10 @@ impl ImportPlan {
 
     async fn with_side_effects<T>(&self, workspace: &Workspace, write: impl Future<Output = Result<T>>) -> Result<T> {
         let Some(set) = &self.set else { return write.await };
-        block_in_place(|| SideEffects::begin(set))?.around(workspace, write).await
+        let written = block_in_place(|| SideEffects::begin(set))?.around(workspace, write).await?;
+        // The import has been written, so it must not fail now. If this is lost, the source is only asked for again.
+        let _ = workspace.remember(set, &self.matched.provenance.key).await;
+        Ok(written)
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct ChosenPrompt {
 }
 
 pub fn read_prompt(path: &Path) -> Result<String> {
-    let text = crate::files::text::read_label(path)?;
+    let text = crate::files::text::read_label(path, Default::default())?;
     if text.trim().is_empty() {
         let error = input_error!(
             "the file is empty. Write the prompt in it, or leave it out.",

@@ -265,7 +265,10 @@ impl OutputFolder {
         {
             return Err(self.occupied_error(cause));
         }
-        Contents::write(&new.join(self.contents), &self.written_by, package)?;
+        let is_listed = !package.is_unlisted;
+        if is_listed {
+            Contents::write(&new.join(self.contents), &self.written_by, package)?;
+        }
         let is_new_folder = staging.path().parent() != Some(&self.folder);
         if is_new_folder {
             return Ok(StagedOutput { folder: &self.folder, staging, entries: None });
@@ -280,8 +283,8 @@ impl OutputFolder {
             flush_folder(&new)?;
         }
         // The old list of contents is moved out first and the new one in last, so a folder that has a list is complete.
-        entries.remove(self.contents);
-        let entries = entries.into_iter().chain([self.contents.to_owned()]).collect();
+        let has_list = entries.remove(self.contents) || is_listed;
+        let entries = entries.into_iter().chain(has_list.then(|| self.contents.to_owned())).collect();
         Ok(StagedOutput { folder: &self.folder, staging, entries: Some(entries) })
     }
 

@@ -3,8 +3,8 @@
 use errata_reader::{Quad, Reading};
 use serde_json::Value;
 
-use super::outlines::quad_of;
 use crate::model::log::{Field, Log};
+use crate::model::quad::quad_of;
 use crate::model::{Fields, FoundRegion, Prediction, Region, SPANS, read_outline};
 
 /// The key under which OmniDocBench lists the paragraphs that it joined into one block. Each has its own spans.

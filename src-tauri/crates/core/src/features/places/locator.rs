@@ -9,9 +9,10 @@ use errata_reader::{Quad, Reading};
 use errata_synth::render::bounds;
 
 use super::known_boxes;
-use super::outlines::{polygon_of, quad_of};
+use super::outlines::polygon_of;
 use super::shown_text::as_shown;
 use crate::model::log::Log;
+use crate::model::quad::quad_of;
 use crate::model::{Catalog, PAGE_TEXT_SEPARATOR, Region, Sample};
 
 /// All that is known of where one sample's text is.

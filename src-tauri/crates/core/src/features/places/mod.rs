@@ -12,7 +12,6 @@ use std::sync::Mutex;
 use indexmap::IndexMap;
 pub(crate) use locator::Locator;
 pub use outlines::Outline;
-pub(crate) use outlines::quad_of;
 pub(crate) use shown_text::{ReadText, read_texts};
 use tokio::task::block_in_place;
 pub use view::{PlaceView, PlacesView, UnlabelledView};

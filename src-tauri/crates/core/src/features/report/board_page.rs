@@ -3,10 +3,10 @@
 use crate::features::scores::Slice;
 use serde_json::json;
 
-use super::document::{Block, Document};
 use super::wording::{NONE, Wording, decimals, figure, range};
 use super::{ReportContext, ReportedRun, page_figures, spreadsheet};
 use crate::base::message::{Localised, localised};
+use crate::files::report_page::{Block, Document};
 
 /// Each column of leaderboard.csv, as a path into a run's summary.
 const COLUMNS: [&str; 31] = [

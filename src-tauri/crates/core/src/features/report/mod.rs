@@ -4,7 +4,6 @@
 
 mod board_page;
 mod disclosure;
-mod document;
 mod entry;
 mod page_figures;
 mod run_page;
@@ -14,8 +13,8 @@ mod wording;
 
 use std::collections::HashMap;
 
+use crate::files::report_page::{Block, Document};
 use disclosure::Disclosure;
-use document::{Block, Document};
 use entry::ReportedRun;
 use samples::{RunLines, RunReportFiles};
 use serde::{Deserialize, Serialize};

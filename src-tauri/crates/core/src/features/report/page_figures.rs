@@ -1,11 +1,11 @@
 //! The tables of a report on document pages: the ranking, and the scores by attribute.
 
 use super::board_page::rank;
-use super::document::Block;
 use super::wording::{Wording, decimals};
 use super::{ReportContext, ReportedRun};
 use crate::base::message::localised;
 use crate::features::scores::BreakdownRow;
+use crate::files::report_page::Block;
 use crate::model::page_figures::PageFigures;
 
 /// The names of the figures in JSON and CSV.

@@ -7,13 +7,13 @@ use image::codecs::jpeg::JpegEncoder;
 use indexmap::IndexMap;
 
 use super::board_page::{corrected, notes, rank};
-use super::document::{Block, Document};
 use super::samples::{RunReportFiles, WorstCase};
 use super::wording::{Wording, decimals, figure, range};
 use super::{Disclosure, ReportContext, ReportedRun, page_figures};
 use crate::base::message::localised;
 use crate::features::scores::{JudgedScore, Penalty};
 use crate::files::images::decode_upright;
+use crate::files::report_page::{Block, Document};
 use crate::store::Roots;
 
 /// A worst case's image is scaled down to this, and its texts are cut after this many characters.

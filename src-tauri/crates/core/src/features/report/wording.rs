@@ -4,9 +4,9 @@ use errata_metrics::interval::Estimate;
 use errata_metrics::run_scores::TextMetric;
 
 use super::ReportContext;
-use super::document::{Block, Document};
 use crate::base::message::Localised;
 use crate::features::scores::Board;
+use crate::files::report_page::{Block, Document};
 use crate::model::privacy::public_judge;
 use crate::model::scheme::Scheme;
 

@@ -36,6 +36,8 @@ pub(crate) struct Package {
     folder: Option<PathBuf>,
     /// The files that are still being appended to, by path. In a preview they have no writer.
     open_files: BTreeMap<String, Option<BufWriter<HashingFile>>>,
+    /// Whether the folder gets no list of its contents, because it has to equal another folder.
+    pub is_unlisted: bool,
     /// Written to their own file by `close_files`, unless none is set.
     pub flags: Flags,
     pub(crate) listing: Listing,
@@ -94,10 +96,14 @@ impl Package {
 
     /// Writes a whole file. `path` is relative to the folder, with `/` between its parts.
     pub fn write(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
-        let content = with_exact_numbers(path, content.as_ref());
-        self.listing.add_file(path, &content);
+        self.write_bytes(path, &with_exact_numbers(path, content.as_ref()))
+    }
+
+    /// As `write`, for content that has to stay exactly as it is.
+    pub fn write_bytes(&mut self, path: &str, content: &[u8]) -> Result<()> {
+        self.listing.add_file(path, content);
         let Some(mut file) = self.create(path)? else { return Ok(()) };
-        file.write_all(content.as_ref()).at_path(&file.path)?;
+        file.write_all(content).at_path(&file.path)?;
         self.finish(path, file).map(drop)
     }
 

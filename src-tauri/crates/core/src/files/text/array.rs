@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserializer;
 use serde_json::value::RawValue;
 
-use super::{Record, line_of, not_json, not_unicode};
+use super::{Record, TextEncoding, line_of, not_json};
 use crate::base::error::{AtPath, Result};
 
 pub(super) const WINDOW_BYTES: usize = 1 << 20;
@@ -33,7 +33,7 @@ pub(super) fn each_item(
         let end = if is_last { window.len() } else { memchr::memrchr(b',', &window).map_or(0, |comma| comma + 1) };
         let place = move |line: usize| format!("{}:{}", name.display(), first_line + line - 1);
         let text = simdutf8::compat::from_utf8(&window[..end])
-            .map_err(|error| not_unicode().at(place(line_of(&window, error.valid_up_to()))))?;
+            .map_err(|error| TextEncoding::UNICODE.mismatch().at(place(line_of(&window, error.valid_up_to()))))?;
 
         let mut json = serde_json::Deserializer::from_str(text);
         // `taken` is where the last whole item ends, and `line` is the line there.

@@ -1,12 +1,13 @@
 //! Reading users' text, JSON and JSONL files. No label is ever decoded lossily.
 
 mod array;
+mod encoding;
 pub mod numbers;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use encoding::TextEncoding;
 use serde_json::value::RawValue;
 
 use crate::base::error::{AtPath, Error, Result, input_error};
@@ -15,7 +16,7 @@ use crate::files::live_files::open_file;
 
 /// The source as UTF-8 with no byte-order mark. UTF-16 that has a mark is converted.
 pub fn decoded(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+    TextEncoding::UNICODE.decode(source)
 }
 
 fn too_long(limit: u64) -> Error {
@@ -23,13 +24,6 @@ fn too_long(limit: u64) -> Error {
     input_error!(
         "longer than the limit of {megabytes} MB. Check that it is the right file.",
         "超过 {megabytes} MB 的上限，请确认文件是否正确。"
-    )
-}
-
-fn not_unicode() -> Error {
-    input_error!(
-        "the text is neither UTF-8 nor UTF-16. Save the file as UTF-8.",
-        "文本既不是 UTF-8 也不是 UTF-16，请将文件另存为 UTF-8。"
     )
 }
 
@@ -65,34 +59,37 @@ fn line_of(bytes: &[u8], offset: usize) -> usize {
 }
 
 /// Opens a file of at most `limit` bytes, and returns it with its size.
-fn open_up_to(path: &Path, limit: u64) -> Result<(impl Read, usize)> {
+fn open_up_to(path: &Path, limit: u64, encoding: TextEncoding) -> Result<(impl Read, usize)> {
     let file = open_file(path).at_path(path)?;
     let size = file.metadata().at_path(path)?.len();
     if size > limit {
         return Err(too_long(limit).at(path.display()));
     }
-    Ok((decoded(file.take(limit)), size as usize))
+    Ok((encoding.decode(file.take(limit)), size as usize))
 }
 
-fn read_up_to(path: &Path, limit: u64) -> Result<String> {
-    let (mut file, size) = open_up_to(path, limit)?;
+/// Reads a file of at most `limit` bytes.
+pub fn read_up_to(path: &Path, limit: u64, encoding: TextEncoding) -> Result<String> {
+    let (mut file, size) = open_up_to(path, limit, encoding)?;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(size).map_err(std::io::Error::from).at_path(path)?;
     file.read_to_end(&mut bytes).at_path(path)?;
-    String::from_utf8(bytes).map_err(|error| {
-        let line = line_of(error.as_bytes(), error.utf8_error().valid_up_to());
-        not_unicode().at(format!("{}:{line}", path.display()))
-    })
+    let fault_at =
+        |bytes: &[u8], offset| encoding.mismatch().at(format!("{}:{}", path.display(), line_of(bytes, offset)));
+    if let Some(offset) = encoding.first_fault(&bytes) {
+        return Err(fault_at(&bytes, offset));
+    }
+    String::from_utf8(bytes).map_err(|error| fault_at(error.as_bytes(), error.utf8_error().valid_up_to()))
 }
 
 /// Reads a small file: one that is within the limit for a line.
 pub fn read_text(path: &Path) -> Result<String> {
-    read_up_to(path, LINE_BYTES)
+    read_up_to(path, LINE_BYTES, TextEncoding::UNICODE)
 }
 
 /// Reads a label or a prediction that has a file to itself.
-pub fn read_label(path: &Path) -> Result<String> {
-    let text = read_text(path)?;
+pub fn read_label(path: &Path, encoding: TextEncoding) -> Result<String> {
+    let text = read_up_to(path, LINE_BYTES, encoding)?;
     check_text(&text).map_err(|error| error.at(path.display()))?;
     if text.contains('\0') {
         return Err(input_error!(
@@ -118,16 +115,16 @@ pub fn read_start(path: &Path) -> Result<String> {
 
 /// Reads a file that is within the limit for a whole file.
 pub fn read_large_text(path: &Path) -> Result<String> {
-    read_up_to(path, FILE_BYTES)
+    read_up_to(path, FILE_BYTES, TextEncoding::UNICODE)
 }
 
 /// Reads a large file in which no line is over the limit. That is checked before the whole file is in memory.
-pub fn read_lined_text(path: &Path) -> Result<String> {
+pub fn read_lined_text(path: &Path, encoding: TextEncoding) -> Result<String> {
     let file = open_file(path).at_path(path)?;
     if (LINE_BYTES..=FILE_BYTES).contains(&file.metadata().at_path(path)?.len()) {
         each_line(file, path, |_| Ok(()))?;
     }
-    read_large_text(path)
+    read_up_to(path, FILE_BYTES, encoding)
 }
 
 /// Reads a file that is one JSON object.
@@ -169,7 +166,7 @@ impl Record<'_> {
                 "每行应当是一个 JSON 对象，外面不要套数组。"
             )),
             None if self.is_torn() => serde_json::from_slice(self.bytes).map_err(|error| not_json(&error, self.bytes)),
-            None => Err(not_unicode()),
+            None => Err(TextEncoding::UNICODE.mismatch()),
         }
     }
 
@@ -209,19 +206,31 @@ pub fn each_line(source: impl Read, name: &Path, mut visit: impl FnMut(Record) -
     Ok(())
 }
 
-/// Visits the records of a JSON array or of JSONL, whichever the file holds.
-pub fn each_record(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    let open = || open_file(path).at_path(path);
-    let first = BufReader::new(decoded(open()?)).bytes().map_while(Result::ok).find(|byte| !byte.is_ascii_whitespace());
-    if first != Some(b'[') {
-        return each_line(open()?, path, visit);
+/// Visits the records of a JSON array or of JSONL, whichever the file holds. One indented object is one record.
+pub fn each_record(path: &Path, encoding: TextEncoding, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    let open = || open_file(path).map(|file| encoding.decode(file)).at_path(path);
+    let mut checked = |record: Record| match encoding.first_fault(record.bytes) {
+        Some(_) => Err(encoding.mismatch().at(format!("{}:{}", path.display(), record.line))),
+        None => visit(record),
+    };
+    let mut bytes = BufReader::new(open()?).bytes().map_while(Result::ok).skip_while(u8::is_ascii_whitespace);
+    match (bytes.next(), bytes.next()) {
+        (Some(b'['), _) => {
+            array::each_item(open_up_to(path, FILE_BYTES, encoding)?.0, path, array::WINDOW_BYTES, checked)
+        }
+        (Some(b'{'), Some(b'\r' | b'\n'))
+            if let Ok(text) = read_up_to(path, LINE_BYTES, encoding)
+                && serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() =>
+        {
+            checked(Record { line: 1, bytes: text.as_bytes() })
+        }
+        _ => each_line(open()?, path, checked),
     }
-    array::each_item(open_up_to(path, FILE_BYTES)?.0, path, array::WINDOW_BYTES, visit)
 }
 
 /// The members of a file that is one JSON object, each with its line. None for an array or for JSONL.
-pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Value)>>> {
-    let text = read_large_text(path)?;
+pub fn members(path: &Path, encoding: TextEncoding) -> Result<Option<Vec<(usize, String, serde_json::Value)>>> {
+    let text = read_up_to(path, FILE_BYTES, encoding)?;
     let mut objects = serde_json::Deserializer::from_str(&text).into_iter::<Members>();
     if !text.trim_start().starts_with('{') {
         return Ok(None);
@@ -250,7 +259,7 @@ pub fn members(path: &Path) -> Result<Option<Vec<(usize, String, serde_json::Val
 }
 
 /// An object's members as a list, since a map would lose a key that is there twice.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
+pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
 
 impl<'de> serde::Deserialize<'de> for Members<'de> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -119,6 +119,10 @@ impl Task<'_> {
         let mut region = Region { outline, ..metadata.region(classes.first().copied(), self.text(results)?) };
         if region.id.is_empty() {
             region.id = id;
+            let degrees = values().find_map(|value| number(&value["rotation"])).unwrap_or(0.0);
+            if region.rotation == 0 {
+                region.rotation = (degrees / 90.0).round().rem_euclid(4.0) as u16 * 90;
+            }
         }
         if classes.len() > 1 {
             region.attributes.insert("labels".into(), classes.join("|"));

@@ -53,8 +53,8 @@ fn take_address(data: &mut Row) -> Result<String> {
     let address = usual.map(str::to_owned).or_else(other).and_then(|key| data.shift_remove(&key));
     address.as_ref().and_then(Value::as_str).map(str::to_owned).ok_or_else(|| {
         input_error!(
-            "the task's `data` names no single image (PNG, JPEG, WebP, BMP, TIFF). Add its path.",
-            "任务的 `data` 中没有单张图片（PNG、JPEG、WebP、BMP、TIFF），请补上图片路径。"
+            "the task's `data` names no single image (PNG, JPEG, WebP, BMP, GIF, TIFF). Add its path.",
+            "任务的 `data` 中没有单张图片（PNG、JPEG、WebP、BMP、GIF、TIFF），请补上图片路径。"
         )
     })
 }

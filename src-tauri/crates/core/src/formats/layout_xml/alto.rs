@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::ParsedPage;
 use super::spans::{Span, words_or_line};
-use super::xml::{Source, add_word, children, descendants, name, number, text_of};
+use super::xml::{Source, children, descendants, name, number, text_of};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::files::values::Row;
-use crate::formats::regions::{TEXT, is_picture, region_of_class, stated_size};
+use crate::formats::regions::{TEXT, add_word, is_picture, region_of_class, stated_size};
 use crate::model::{Region, read_outline};
 
 const BLOCKS: [&str; 3] = ["TextBlock", "Illustration", "GraphicalElement"];

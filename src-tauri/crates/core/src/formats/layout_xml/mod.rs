@@ -1,27 +1,28 @@
-//! PAGE XML and ALTO. A folder often has both, as ground truth and as OCR output, so either format reads the two.
+//! PAGE XML, ALTO and hOCR. A folder often has several, as ground truth and as OCR output, so each format reads them all.
 
 mod alto;
+mod grouping;
+mod hocr;
 mod page;
 mod page_table;
 mod roles;
 mod spans;
 mod xml;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use errata_metrics::geometry::Point;
-use indexmap::IndexMap;
+use grouping::by_image;
 use roles::{Role, run_name};
 use spans::Span;
 
-use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, Reader, expected_path};
+use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, LabelPlace, LabelSyntax, Reader};
 use super::regions::{Regions, fit_points, numbered, prediction_of, size_of};
 use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
+use crate::base::limits::LINE_BYTES;
 use crate::base::message::{Notices, localised};
-use crate::files::paths::{last_part, without_extension};
-use crate::files::text::{has_extension, read_start, read_text};
+use crate::files::text::{TextEncoding, has_extension, read_start, read_text, read_up_to};
 use crate::model::free_name;
 use crate::model::stored::SourceFormat;
 
@@ -32,6 +33,7 @@ const USUAL_DPI: f64 = 300.0;
 pub(super) enum LayoutXml {
     Page,
     Alto,
+    Hocr,
 }
 
 /// What one file says of its image.
@@ -57,10 +59,13 @@ struct PageFile<'a> {
 }
 
 fn dialect_of(input: &Input, file: &str) -> Option<LayoutXml> {
-    if !has_extension(Path::new(file), &["xml", "alto", "page"]) {
+    if !has_extension(Path::new(file), &["xml", "alto", "page", "hocr", "html", "xhtml"]) {
         return None;
     }
     let start = read_start(&input.root.join(file)).ok()?;
+    if start.contains("ocr_page") && (start.contains("<html") || has_extension(Path::new(file), &["hocr"])) {
+        return Some(LayoutXml::Hocr);
+    }
     let has = |name: &str| ["<", ":", "DOCTYPE "].iter().any(|lead| start.contains(&format!("{lead}{name}")));
     // A METS file names ALTO's namespace too.
     let is_alto = has("alto") && !has("mets");
@@ -69,11 +74,31 @@ fn dialect_of(input: &Input, file: &str) -> Option<LayoutXml> {
 
 fn read_file<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result<PageFile<'a>> {
     let path = input.root.join(file);
-    let text = read_text(&path)?;
-    let document = xml::parse(&text, &path)?;
+    let text = read_up_to(&path, LINE_BYTES, encoding_of(&path, input.options.encoding)?)?;
+    let (dialect, mut parsed) = match dialect_of(input, file) {
+        Some(LayoutXml::Hocr) => (LayoutXml::Hocr, hocr::read(&text, &path)?),
+        _ => read_xml(&text, &path, notices)?,
+    };
+    parsed.regions = numbered(parsed.regions).map_err(|error| error.at(path.display()))?;
+    Ok(PageFile { file, dialect, role: Role::of(file, parsed.is_recognised), parsed })
+}
+
+/// The encoding that a file declares, or else the one that was `asked` for. Editors save a file as UTF-8 and leave its
+/// declaration as it was, so that counts only if the file is not valid UTF-8.
+pub(crate) fn encoding_of(file: &Path, asked: TextEncoding) -> Result<TextEncoding> {
+    let declared = asked.or_declared_in(&read_start(file)?);
+    Ok(if declared != TextEncoding::UNICODE && read_text(file).is_ok_and(|it| !it.is_ascii()) {
+        TextEncoding::UNICODE
+    } else {
+        declared
+    })
+}
+
+fn read_xml(text: &str, path: &Path, notices: &mut Notices) -> Result<(LayoutXml, ParsedPage)> {
+    let document = xml::parse(text, path)?;
     let root = document.root_element();
-    let mut source = xml::Source { path: &path, notices };
-    let (dialect, mut parsed) = match root.tag_name().name() {
+    let mut source = xml::Source { path, notices };
+    Ok(match root.tag_name().name() {
         "PcGts" => (LayoutXml::Page, page::read(root, &mut source)?),
         "alto" => (LayoutXml::Alto, alto::read(root, &mut source)?),
         other => {
@@ -83,50 +108,7 @@ fn read_file<'a>(input: &Input, file: &'a str, notices: &mut Notices) -> Result<
             );
             return Err(source.locate(error, root));
         }
-    };
-    parsed.regions = numbered(parsed.regions).map_err(|error| error.at(path.display()))?;
-    Ok(PageFile { file, dialect, role: Role::of(file, parsed.is_recognised), parsed })
-}
-
-/// A file's name without one extension, then without two, and so on. So `scan.gt.xml` and `scan.ocr.xml` both have the
-/// stem `scan`.
-fn stems(file: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(last_part(file)), |name| name.rsplit_once('.').map(|(stem, _)| stem)).skip(1)
-}
-
-/// Groups the files by their image. If the image is missing, an engine's output joins the ground truth that has its
-/// page's name.
-fn by_image<'a>(
-    mut files: Vec<PageFile<'a>>,
-    search: &ImageSearch,
-    notices: &mut Notices,
-) -> IndexMap<String, Vec<PageFile<'a>>> {
-    let mut groups: IndexMap<String, Vec<PageFile>> = IndexMap::new();
-    let mut by_stem: HashMap<String, String> = HashMap::new();
-    files.sort_by_key(|it| (it.role == Role::NamedOutput, it.parsed.image.is_none()));
-    for it in files {
-        let written = it.parsed.image.as_deref();
-        let named = written.map(|name| without_extension(last_part(name)));
-        let stems: Vec<&str> = named.into_iter().chain(stems(it.file)).collect();
-        let own = stems.first().copied().unwrap_or(it.file);
-        let expected = expected_path(it.file, written.unwrap_or(&format!("{own}.png")));
-        let known = || {
-            let image = stems
-                .iter()
-                .filter(|stem| named.is_none_or(|named| named == **stem))
-                .find_map(|stem| by_stem.get(*stem))?;
-            let first = &groups[image][0];
-            let is_of_another_book =
-                (first.role, first.dialect) == (it.role, it.dialect) && it.role != Role::NamedOutput;
-            (!is_of_another_book && !groups.contains_key(&expected)).then(|| image.clone())
-        };
-        let found = written.and_then(|name| search.find_for_tool(it.file, name, notices));
-        let found = found.or_else(|| stems.iter().find_map(|stem| search.find_by_stem(it.file, stem)));
-        let image = found.or_else(known).unwrap_or(expected);
-        by_stem.entry(own.to_owned()).or_insert_with(|| image.clone());
-        groups.entry(image).or_default().push(it);
-    }
-    groups
+    })
 }
 
 /// A file's regions in pixels, and the size of its image.
@@ -185,8 +167,8 @@ impl LayoutXml {
             let is_label = index == 0 && has_label;
             if index > 0 && has_same_role(&it) {
                 let message = localised!(
-                    "Pages that are there as PAGE XML and as ALTO; these files were not read",
-                    "同一页面同时有 PAGE XML 和 ALTO，以下文件未读取"
+                    "Pages that are there in two of PAGE XML, ALTO and hOCR; these files were not read",
+                    "同一页面同时有 PAGE XML、ALTO 或 hOCR 中的两种，以下文件未读取"
                 );
                 reader.notices.add(message, file);
                 continue;
@@ -211,6 +193,7 @@ impl LayoutXml {
                 reader.notices.add(message, file);
             }
             entry.regions = Some(regions);
+            entry.label_place = Some(LabelPlace::in_file(&input.root.join(file), LabelSyntax::LayoutXml));
         }
         Ok(Entry { image: EntryImage::Path(image), ..entry })
     }
@@ -225,6 +208,7 @@ impl Format for LayoutXml {
             Self::Alto => {
                 FormatName { id: SourceFormat::Alto.into(), name: "alto", aliases: &["alto_xml"], title: "ALTO XML" }
             }
+            Self::Hocr => FormatName { id: SourceFormat::Hocr.into(), name: "hocr", aliases: &[], title: "hOCR" },
         }
     }
 

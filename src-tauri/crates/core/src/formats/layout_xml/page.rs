@@ -6,13 +6,13 @@ use errata_metrics::geometry::Point;
 use roxmltree::Node;
 
 use super::spans::{Span, words_or_line};
-use super::xml::{Source, add_word, children, descendants, name, number, text_of};
+use super::xml::{Source, children, descendants, name, number, text_of};
 use super::{ParsedPage, page_table};
 use crate::base::error::Result;
 use crate::base::limits::check_region_count;
 use crate::base::message::localised;
 use crate::files::values::Row;
-use crate::formats::regions::{TEXT, is_picture, region_of_class, stated_size};
+use crate::formats::regions::{TEXT, add_word, is_picture, region_of_class, stated_size};
 use crate::model::Region;
 
 fn is_region(node: Node) -> bool {

@@ -5,7 +5,7 @@ use crate::files::paths::{folder_of, last_part, without_extension};
 const TRUTH: [&str; 4] = ["gt", "groundtruth", "truth", "gold"];
 const OUTPUT: [&str; 11] =
     ["ocr", "htr", "tess", "tesseract", "calamari", "kraken", "abbyy", "pred", "prediction", "predictions", "output"];
-const DIALECTS: [&str; 2] = ["page", "alto"];
+const DIALECTS: [&str; 3] = ["page", "alto", "hocr"];
 
 /// What a file seems to be, with the likeliest ground truth first. A name counts for more than confidences do, because
 /// those stay in a file that a person has corrected.

@@ -9,13 +9,15 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use records::{PageWriting, page_record};
 use serde_json::Value;
+use walkdir::{DirEntry, WalkDir};
 
 use super::imagefolder::Imagefolder;
 use super::reading::{EntrySink, ImportAbilities, Importer, Input};
+use super::survey::{Role, role_in_name};
 use super::writing::{Exporter, SampleExporter};
 use super::{Format, FormatName, v5};
 use crate::base::error::Result;
-use crate::files::folders::entries;
+use crate::files::folders::{entries, file_name, is_hidden};
 use crate::files::names::CAPTURED_PAGES;
 use crate::files::text::numbers::digits;
 use crate::files::text::{has_extension, read_start};
@@ -84,9 +86,25 @@ fn is_file_of_pages(path: &Path) -> bool {
     has_extension(path, &["json", "jsonl"]) && read_start(path).is_ok_and(has_keys)
 }
 
-/// The files of pages that lie directly in a folder.
+/// The files of pages that lie directly in a folder, or else those under a subfolder that is named as the ground truth.
 pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    Ok(entries(folder)?.into_iter().filter(|file| is_file_of_pages(file)).collect())
+    let inner = entries(folder)?;
+    let direct = Vec::from_iter(inner.iter().filter(|file| is_file_of_pages(file)).cloned());
+    if !direct.is_empty() {
+        return Ok(direct);
+    }
+    let mut files = Vec::new();
+    for folder in inner.iter().filter(|it| role_in_name(&file_name(it)) == Some(Role::Labels) && it.is_dir()) {
+        let walk = WalkDir::new(folder).into_iter().filter_entry(|it| !is_hidden(&it.file_name().to_string_lossy()));
+        let mut found = walk.flatten().filter(|it| it.file_type().is_file()).map(DirEntry::into_path);
+        // Only the first few are looked into, since the folder may hold any other labels.
+        let first = Vec::from_iter(found.by_ref().take(5));
+        if first.iter().any(|file| is_file_of_pages(file)) {
+            files.extend(first.into_iter().chain(found).filter(|file| is_file_of_pages(file)));
+        }
+    }
+    files.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(files)
 }
 
 /// A region's id as text. It is a number in some files, and a text in others.

@@ -1,5 +1,6 @@
 //! Reading the pages of OmniDocBench files.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -14,16 +15,23 @@ use crate::files::folders::{file_name, total_size};
 use crate::files::images::upright_size;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::values::{Row, drop_credentials_noting, number};
-use crate::formats::reading::{ImageSearch, LABEL_SOURCE, Reader, Samples, SourcePage, SourceSample};
+use crate::formats::reading::{ImageSearch, LABEL_SOURCE, LabelPlace, Reader, Samples, SourcePage, SourceSample};
 use crate::model::{Fields, Kind, Origin, Page, Region, free_name, read_attributes};
 
 pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader: &mut Reader) -> Result<()> {
     reader.job.begin(localised!("Reading pages", "正在读取页面"), total_size(files));
     let mut index_by_path = HashMap::new();
+    let search = ImageSearch::new(root);
+    let by_name = LazyCell::new(|| ImageSearch::nearby(root));
+    let locate = |image: &str| {
+        let path = search.locate_for_page(image);
+        if root.join(&path).is_file() { path } else { by_name.only_one_named(image).unwrap_or(path) }
+    };
     for file in files {
         let name = file_name(file);
         reader.rows(file, |row, place, notices| {
-            let mut sample = sample_of(row, root, &name, notices)?;
+            let mut sample = sample_of(row, root, &name, locate, notices)?;
+            sample.label_places.extend(LabelPlace::if_json(place));
             let index = *index_by_path.entry(sample.path.clone()).or_insert(samples.len());
             if let Some(earlier) = samples.get(index)? {
                 sample.declared.is_listed_twice = true;
@@ -42,7 +50,13 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
 }
 
 /// `file` is the name of the file that the row is in.
-fn sample_of(mut row: Row, root: &Path, file: &str, notices: &mut Notices) -> Result<SourceSample> {
+fn sample_of(
+    mut row: Row,
+    root: &Path,
+    file: &str,
+    locate: impl Fn(&str) -> String,
+    notices: &mut Notices,
+) -> Result<SourceSample> {
     let info = row.get("page_info").cloned().unwrap_or_default();
     let (Some(image), Some(Value::Array(blocks))) = (info["image_path"].as_str(), row.get_mut(BLOCKS).map(Value::take))
     else {
@@ -56,7 +70,7 @@ fn sample_of(mut row: Row, root: &Path, file: &str, notices: &mut Notices) -> Re
     let regions = regions_of(&blocks)?;
     let relations = row.get("extra").and_then(|extra| extra["relation"].as_array()).into_iter().flatten();
     let truncated = relations.filter(|relation| relation["relation_type"] == "truncated");
-    let path = ImageSearch::new(root).locate_for_page(image);
+    let path = locate(image);
     let stated_size = ["width", "height"].map(|side| number(&info[side]).unwrap_or(0.0) as u32);
     let page = Page {
         file: file.to_owned(),

@@ -74,7 +74,7 @@ fn block(
     let key = region.content_key();
     let changed = |is_same: &dyn Fn(&Region) -> bool| then.as_ref().is_none_or(|then| !is_same(then));
     let is_moved = changed(&|then| then.outline == region.outline);
-    let is_rewritten = changed(&|then| then.content == content);
+    let is_rewritten = changed(&|then| then.content == content || (content.is_none() && region.is_unscored_formula()));
     if let Some(old) = then.as_ref().map(Region::content_key).filter(|old| *old != key) {
         block.as_object_mut().map(|fields| fields.shift_remove(old));
     }

@@ -48,7 +48,9 @@ impl SampleWriter for PageWriter<'_> {
         if log.has_conflicts(self.context.catalog) {
             output.notices.add(in_conflict(), &log.sample);
         }
-        self.write_predictions(sample, &name.stem, output.package)?;
+        // The evaluator cuts four characters off an image's name, and otherwise looks for the whole name.
+        let stem = if name.image.len() == name.stem.len() + 4 { &name.stem } else { &name.image };
+        self.write_predictions(sample, stem, output.package)?;
 
         let writing = PageWriting { scrubber: self.context.scrubber, earlier, with_history: self.context.with_history };
         let record = page_record(log, sample, page, &name.image, &writing, output.notices)?;

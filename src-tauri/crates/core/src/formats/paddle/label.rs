@@ -15,7 +15,7 @@ use crate::files::package::Package;
 use crate::files::paths::{folded, folder_of, last_part, without_extension};
 use crate::files::text::{numbers, read_large_text, without_position};
 use crate::files::values::{Row, take, take_name, take_switch, take_text};
-use crate::formats::reading::{Entry, EntryImage, EntrySink, Importer, Input, Reader};
+use crate::formats::reading::{Entry, EntryImage, EntrySink, Importer, Input, LabelSyntax, Reader};
 use crate::formats::regions::{
     Regions, TEXT, class_name, fields_for_tool, fields_under, numbered, outline_of, points_json, prediction_of,
     region_of_class, size_of, whole_image, whole_label, written,
@@ -153,7 +153,7 @@ impl Importer for PaddleLabel {
         let confirmed = confirmed(input, sink.reader);
         let mut files = lists(input, &[LIST, CACHE], true);
         files.sort_by_key(|file| is_named(file, CACHE));
-        let read = read_lists(input, files, sink, |line, notices| {
+        let read = read_lists(input, files, LabelSyntax::JsonAfterTab, sink, |line, notices| {
             let is_open = |names: &HashSet<String>| !names.contains(&folded(last_part(line.image)));
             if is_named(line.file, LIST) && confirmed.get(folder_of(line.file)).is_some_and(is_open) {
                 notices.add(localised!("Images that {STATES} does not confirm", "{STATES} 中未确认的图片"), line.image);

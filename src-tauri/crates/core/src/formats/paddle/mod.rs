@@ -10,7 +10,7 @@ pub(super) use label::PaddleLabel;
 pub(super) use rec::PaddleRec;
 use regex::Regex;
 
-use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Input, expected_path};
+use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Input, LabelPlace, LabelSyntax, expected_path};
 use super::regions::note_other_tools;
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Notices, localised};
@@ -97,8 +97,8 @@ fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
     if let Some(key) = keys.iter().find(|key| !is_image(key)) {
         let key: String = key.chars().take(60).collect();
         return Err(input_error!(
-            "`{key}` is not the path of an image (PNG, JPEG, WebP, BMP, TIFF). Correct or remove the line.",
-            "`{key}` 不是图片（PNG、JPEG、WebP、BMP、TIFF）的路径，请修正或删除该行。"
+            "`{key}` is not the path of an image (PNG, JPEG, WebP, BMP, GIF, TIFF). Correct or remove the line.",
+            "`{key}` 不是图片（PNG、JPEG、WebP、BMP、GIF、TIFF）的路径，请修正或删除该行。"
         ));
     }
     Ok((keys, value))
@@ -108,6 +108,7 @@ fn keys_and_value(line: &str) -> Result<(Vec<String>, &str)> {
 fn read_lists(
     input: &Input,
     files: Vec<&String>,
+    syntax: LabelSyntax,
     sink: &mut EntrySink,
     mut entry_of: impl FnMut(&Line, &mut Notices) -> Result<Entry>,
 ) -> Result<Vec<(Entry, String)>> {
@@ -119,7 +120,7 @@ fn read_lists(
     reader.job.begin(localised!("Reading labels", "正在读取标注"), total_size(&paths));
     for (file, path) in files.iter().zip(&paths) {
         reader.mark_used(path);
-        for (number, line) in lines(&read_lined_text(path)?) {
+        for (number, line) in lines(&read_lined_text(path, reader.encoding)?) {
             reader.job.advance(line.len())?;
             let place = format!("{}:{number}", path.display());
             let notices = &mut reader.notices;
@@ -128,6 +129,7 @@ fn read_lists(
                     let image = search.find_for_tool(file, key, notices).unwrap_or_else(|| expected_path(file, key));
                     let mut entry = entry_of(&Line { file, image: &image, value, place: &place }, notices)?;
                     entry.attributes.extend(split_of(file).map(|split| ("split".into(), split.into())));
+                    entry.label_place = Some(LabelPlace::at(&place, syntax.clone()));
                     entries.push((Entry { image: EntryImage::Path(image), ..entry }, place.clone()));
                     Ok(())
                 })

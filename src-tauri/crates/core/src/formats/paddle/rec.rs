@@ -6,7 +6,7 @@ use crate::base::limits::check_text;
 use crate::base::message::{Notices, localised};
 use crate::files::package::Package;
 use crate::files::text::without_line_end;
-use crate::formats::reading::{Entry, EntrySink, Importer, Input};
+use crate::formats::reading::{Entry, EntrySink, Importer, Input, LabelSyntax};
 use crate::formats::writing::{Exporter, Item, Purpose, RowExporter, RowOutcome, RowWriter};
 use crate::formats::{Format, FormatName};
 use crate::model::stored::SourceFormat;
@@ -53,7 +53,7 @@ impl Importer for PaddleRec {
     }
 
     fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {
-        let entries = read_lists(input, lists(input, &[LIST], false), sink, entry_of)?;
+        let entries = read_lists(input, lists(input, &[LIST], false), LabelSyntax::LineEnd, sink, entry_of)?;
         entries.into_iter().try_for_each(|(entry, place)| sink.collector.add(entry, &place))
     }
 }

@@ -1,7 +1,6 @@
 //! Reading a Parquet file, a few rows at a time.
 
 use std::fs::File;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use parquet::basic::Compression;
@@ -18,7 +17,7 @@ use crate::files::live_files::open_file;
 use crate::files::paths::{last_part, without_extension};
 use crate::files::text::read_start;
 use crate::files::values::Row;
-use crate::formats::columns::{self, IMAGE_COLUMNS};
+use crate::formats::columns::{self, IMAGE_COLUMNS, LABEL_COLUMNS};
 use crate::formats::list_files::ListFile;
 use crate::formats::reading::{Entry, EntryImage, EntrySink};
 
@@ -38,9 +37,7 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
 
 /// Turns the library's panics into errors. It panics on some damaged files, and on types that it does not know.
 fn catching_panics<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
-    let read = catch_unwind(AssertUnwindSafe(read))
-        .map_err(|panic| unreadable(panic.downcast_ref::<String>().map_or("its data is damaged", String::as_str)))?;
-    read.map_err(unreadable)
+    crate::base::panics::catching_panics(read).map_err(unreadable)?.map_err(unreadable)
 }
 
 fn open(file: File, start: &str) -> Result<SerializedFileReader<File>> {
@@ -157,7 +154,10 @@ impl Table<'_> {
                 notices.add(message, place);
             }
         }
-        let mut entry = columns::labelled_entry(row, self.list.input.options.table.label_column(), place, notices)?;
+        let asked = self.list.input.options.table.label_column();
+        let class = self.take_class(&mut row, asked);
+        let mut entry = columns::labelled_entry(row, asked, place, notices)?;
+        entry.category = entry.category.or(class);
         entry.image = match embedded(&image) {
             Some(bytes) => {
                 let numbered = || format!("{}-{number}", without_extension(last_part(self.list.file)));
@@ -168,6 +168,15 @@ impl Table<'_> {
             None => EntryImage::Path(self.list.locate(&columns::only_image(path_of(&image), self.image)?, &[])),
         };
         Ok(entry)
+    }
+
+    /// Removes a column of classes that has a label's name, as `label` often has, if another column holds the text.
+    fn take_class(&self, row: &mut Row, asked: Option<&str>) -> Option<String> {
+        let is_class = |column: &String| self.features[column]["names"].is_array();
+        let likely = Vec::from_iter(LABEL_COLUMNS.iter().filter_map(|name| columns::key_named(row, name)));
+        let has_text = asked.map_or(!likely.iter().all(is_class), |asked| !is_class(&asked.to_owned()));
+        let column = likely.into_iter().find(is_class).filter(|_| has_text && !row.contains_key("category"))?;
+        row.shift_remove(&column)?.as_str().map(str::to_owned)
     }
 }
 

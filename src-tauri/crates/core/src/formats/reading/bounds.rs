@@ -10,8 +10,10 @@ use crate::files::image_places::is_image_name;
 use crate::files::text::has_extension;
 
 /// The files other than images that some format reads.
-const DATA_EXTENSIONS: &[&str] =
-    &["txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "xml", "page", "alto", "cach", "parquet", "toml"];
+const DATA_EXTENSIONS: &[&str] = &[
+    "txt", "md", "json", "jsonl", "ndjson", "csv", "tsv", "xml", "page", "alto", "cach", "parquet", "toml", "pdf",
+    "hocr", "html", "mmd", "xlsx", "xlsm", "xlsb", "xls", "ods",
+];
 /// If a source leads to more folders than this, the message names the one folder that holds them all.
 const MOST_NAMED: usize = 4;
 

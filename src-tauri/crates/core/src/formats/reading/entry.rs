@@ -1,11 +1,10 @@
 //! An entry, which is what one record of a format says about one image, and the sink that takes entries.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use super::{Reader, Samples};
+use super::{LabelPlace, Reader, Samples, Unpacked};
 use crate::base::error::{Error, Result, input_error};
 use crate::files::values::Row;
 use crate::model::{Kind, Prediction, Region, Status};
@@ -37,6 +36,8 @@ pub(crate) struct Entry {
     pub image: EntryImage,
     pub kind: Option<Kind>,
     pub label: Option<String>,
+    /// The default is the record itself, if that is JSON.
+    pub label_place: Option<LabelPlace>,
     /// An entry with regions is a page. Each region comes with the fields that Errata has no use for.
     pub regions: Option<Vec<(Region, Row)>>,
     /// The image's size as the file states it. It is used if the image is missing.
@@ -67,8 +68,11 @@ pub(crate) trait Collector {
     /// such as `Label.txt:3`. An entry that cannot be a sample is reported by the collector, and is no error here.
     fn add(&mut self, entry: Entry, place: &str) -> Result<()>;
 
-    /// Has a folder with a text file for each image read as the run `name`, once the samples are known.
-    fn add_run_folder(&mut self, folder: PathBuf, name: String);
+    /// Stores an image that has no file of its own, and gives its path among such images.
+    fn add_image(&mut self, name: &str, bytes: &[u8]) -> Result<(String, Unpacked)>;
+
+    /// Adds a run's prediction for the sample at an index of `samples`.
+    fn add_prediction(&mut self, sample: usize, run: &str, prediction: Prediction) -> Result<()>;
 
     /// The samples so far, for a format with its own rules for merging records, which adds whole samples.
     fn samples(&mut self) -> &mut Samples;
@@ -77,7 +81,7 @@ pub(crate) trait Collector {
 pub(crate) fn not_an_image(written: &str) -> Error {
     let image: String = written.chars().take(200).collect();
     input_error!(
-        "`{image}` is no PNG, JPEG, WebP, BMP or TIFF file. Convert it, or correct the line.",
-        "`{image}` 不是 PNG、JPEG、WebP、BMP 或 TIFF 文件。请转换格式或修正该行。"
+        "`{image}` is no PNG, JPEG, WebP, BMP, GIF or TIFF file. Convert it, or correct the line.",
+        "`{image}` 不是 PNG、JPEG、WebP、BMP、GIF 或 TIFF 文件。请转换格式或修正该行。"
     )
 }

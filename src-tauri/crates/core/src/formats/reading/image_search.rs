@@ -13,13 +13,16 @@ use super::Input;
 use crate::base::error::Result;
 use crate::base::hash::sha256;
 use crate::base::message::{Notices, localised};
-use crate::files::folders::entries;
+use crate::files::folders::{entries, is_hidden};
 use crate::files::image_places::{is_image_name, is_url};
 use crate::files::images::IMAGE_EXTENSIONS;
 use crate::files::names::SHORT_HASH;
 use crate::files::paths::{
     Names, file_at, folder_of, is_from_elsewhere, join_key, last_part, relative, tails, tidy, without_extension,
 };
+
+const NEARBY_DEPTH: usize = 4;
+const NEARBY_FILES: usize = 500_000;
 
 pub(crate) struct ImageSearch<'a> {
     root: &'a Path,
@@ -54,6 +57,20 @@ impl<'a> ImageSearch<'a> {
             near.iter().map(|file| relative(file, &input.root)).collect()
         };
         Ok(Self { root: &input.root, index: ImageIndex::new(files) })
+    }
+
+    /// A search that can find by its name an image in the folders just below the root. The root may be anywhere, so only
+    /// so many files are listed.
+    pub fn nearby(root: &'a Path) -> Self {
+        let walk = walkdir::WalkDir::new(root).max_depth(NEARBY_DEPTH).into_iter();
+        let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy()));
+        let files = walk.flatten().take(NEARBY_FILES).map(|entry| relative(entry.path(), root));
+        Self { root, index: ImageIndex::new(files.collect()) }
+    }
+
+    /// The only indexed image with a path's file name.
+    pub fn only_one_named(&self, path: &str) -> Option<String> {
+        self.index.get(&self.index.names, &name_key(path))
     }
 
     fn first_of(&self, guesses: impl IntoIterator<Item = Guess>) -> Option<String> {
@@ -153,7 +170,7 @@ impl<'a> ImageSearch<'a> {
 
     /// The only indexed image with the path's file name.
     fn find_by_name(&self, list: &str, path: &str, notices: &mut Notices) -> Option<String> {
-        let image = self.index.get(&self.index.names, &name_key(path)).filter(|image| self.may_belong(image, list))?;
+        let image = self.only_one_named(path).filter(|image| self.may_belong(image, list))?;
         if path.contains('/') && !is_from_elsewhere(path) && !path.ends_with(&image) {
             let message = localised!("Images that were found by their name alone", "仅凭文件名找到的图片");
             notices.add(message, format!("{path} → {image}"));

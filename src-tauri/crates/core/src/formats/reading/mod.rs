@@ -3,6 +3,7 @@
 mod bounds;
 mod entry;
 mod image_search;
+mod label_place;
 pub(crate) mod own_output;
 mod page;
 mod parsing_ahead;
@@ -10,17 +11,21 @@ pub(crate) mod path_match;
 mod reader;
 mod sample;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use bounds::Bounds;
 pub(crate) use entry::{Collector, Entry, EntryImage, EntrySink, LABEL_SOURCE, not_an_image};
 pub(crate) use image_search::{ImageSearch, expected_path};
+pub(crate) use label_place::{LabelPlace, LabelSyntax};
 pub(crate) use page::SourcePage;
 pub(crate) use reader::Reader;
 pub(crate) use sample::{Overridden, Samples, SourceSample, Unpacked};
 
+use super::survey::{Role, Survey};
 use super::table::TableMapping;
 use crate::base::error::Result;
+use crate::files::text::TextEncoding;
 
 /// How a format is recognised and read.
 pub(crate) trait Importer {
@@ -88,6 +93,13 @@ pub(crate) struct ReadOptions<'a> {
     /// The field that holds a region's text.
     pub text_field: Option<&'a str>,
     pub table: &'a TableMapping,
+    pub encoding: TextEncoding,
+    /// The roles that the user gave to parts of the folder, by their paths in the plan.
+    pub roles: &'a BTreeMap<String, Role>,
+    /// The resolution at which PDF pages are drawn.
+    pub dpi: u32,
+    /// Whether the text in PDFs becomes a run.
+    pub with_text_layer: bool,
 }
 
 /// The files that a format is asked to recognise or read.
@@ -98,11 +110,18 @@ pub(crate) struct Input<'a> {
     /// The named file alone, or every file under the folder. They are paths from the root, in natural order.
     pub files: Vec<String>,
     pub is_folder: bool,
+    /// What the folder was found to hold. It is empty while the format is being recognised.
+    pub survey: Survey,
 }
 
 impl Input<'_> {
+    /// The folder that was named, as the user wrote it, or the named file's own.
+    pub fn folder(&self) -> &Path {
+        if self.is_folder { Path::new(self.options.path) } else { &self.root }
+    }
+
     /// The same folder, as if it held only this file.
     pub fn with_only(&self, file: &str) -> Self {
-        Self { root: self.root.clone(), files: vec![file.to_owned()], ..*self }
+        Self { root: self.root.clone(), files: vec![file.to_owned()], survey: Survey::default(), ..*self }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 
 use crate::base::error::{AtPath, Result};
-use crate::files::text::{Record, each_record};
+use crate::files::text::{Record, TextEncoding, each_record};
 use crate::files::values::Row;
 
 /// Records pass between the threads in chunks of this size. At most two chunks wait to be handled.
@@ -50,16 +50,16 @@ impl Queued {
 }
 
 /// Visits each record. Records and errors come in the order of the file.
-pub(super) fn each_parsed(path: &Path, visit: impl FnMut(Parsed) -> Result<()>) -> Result<()> {
+pub(super) fn each_parsed(path: &Path, encoding: TextEncoding, visit: impl FnMut(Parsed) -> Result<()>) -> Result<()> {
     std::thread::scope(|scope| {
         let (send, chunks) = sync_channel(1);
-        let parsing = scope.spawn(move || parse(path, &send));
+        let parsing = scope.spawn(move || parse(path, encoding, &send));
         chunks.into_iter().flatten().map(Queued::parsed).try_for_each(visit)?;
         parsing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn parse(path: &Path, sender: &SyncSender<Vec<Queued>>) -> Result<()> {
+fn parse(path: &Path, encoding: TextEncoding, sender: &SyncSender<Vec<Queued>>) -> Result<()> {
     let send = |chunk| {
         // If the caller has nothing waiting, it parses this chunk itself, so the two threads divide the work.
         let is_sent = match sender.try_send(chunk) {
@@ -73,7 +73,7 @@ fn parse(path: &Path, sender: &SyncSender<Vec<Queued>>) -> Result<()> {
     };
     let mut chunk = Vec::new();
     let mut size = 0;
-    let read = each_record(path, |record| {
+    let read = each_record(path, encoding, |record| {
         size += record.bytes.len();
         chunk.push(Queued::of(record));
         if size >= CHUNK_BYTES {
@@ -95,7 +95,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let mut lines = Vec::new();
         std::fs::write(&file, text).unwrap();
-        let outcome = each_parsed(file.path(), |Parsed { line, row, .. }| {
+        let outcome = each_parsed(file.path(), TextEncoding::UNICODE, |Parsed { line, row, .. }| {
             assert_eq!(row?["line"], line);
             lines.push(line);
             if line == last { Err(input_error!("stopped", "已停止")) } else { Ok(()) }

@@ -10,11 +10,13 @@ use super::parsing_ahead::{Parsed, each_parsed};
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::message::{Notices, localised};
+use crate::files::text::TextEncoding;
 use crate::files::values::Row;
 
 pub(crate) struct Reader<'a> {
     pub job: &'a Job,
     pub skip_invalid: bool,
+    pub encoding: TextEncoding,
     pub notices: Notices,
     pub bounds: Arc<Bounds>,
     /// Whether a record was skipped. If so, what the files seem to lack may only have been unreadable.
@@ -29,6 +31,7 @@ impl<'a> Reader<'a> {
         Self {
             job,
             skip_invalid,
+            encoding: TextEncoding::UNICODE,
             notices: Notices::default(),
             bounds: Arc::default(),
             has_skipped: false,
@@ -38,6 +41,10 @@ impl<'a> Reader<'a> {
 
     pub fn within(self, bounds: &Arc<Bounds>) -> Self {
         Self { bounds: bounds.clone(), ..self }
+    }
+
+    pub fn decoding(self, encoding: TextEncoding) -> Self {
+        Self { encoding, ..self }
     }
 
     /// Records that a file is part of the import, so that the report does not list it as unread.
@@ -78,9 +85,14 @@ impl<'a> Reader<'a> {
         if !self.skip_invalid {
             return Err(error.coded(ErrorCode::BrokenLines));
         }
+        self.skip(error);
+        Ok(())
+    }
+
+    /// Lists an invalid record as skipped.
+    pub fn skip(&mut self, error: Error) {
         self.has_skipped = true;
         self.notices.list(localised!("Invalid lines were skipped", "已跳过无效的行"), error);
-        Ok(())
     }
 
     /// If the last line is cut short, its error is returned for the caller to handle.
@@ -93,7 +105,7 @@ impl<'a> Reader<'a> {
         let mut torn = None;
         let mut is_empty = true;
         self.mark_used(path);
-        each_parsed(path, |Parsed { line, size, row, is_torn }| {
+        each_parsed(path, self.encoding, |Parsed { line, size, row, is_torn }| {
             is_empty = false;
             self.job.advance(size)?;
             if let Some(not_the_last) = torn.take() {

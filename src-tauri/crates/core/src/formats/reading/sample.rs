@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::SourcePage;
+use super::{LabelPlace, SourcePage};
 use crate::files::paths::last_part;
 use crate::files::spill::{DiskVec, Spillable};
 use crate::model::{Declared, Fields, ImageRef, Kind, Origin, Status};
@@ -37,6 +37,7 @@ pub(crate) struct SourceSample {
     pub kind: Option<Kind>,
     pub page: Option<SourcePage>,
     pub label: Option<String>,
+    pub label_places: Vec<LabelPlace>,
     pub overridden: Option<Overridden>,
     pub category: Option<String>,
     pub difficulty: Option<String>,

@@ -3,6 +3,7 @@
 mod classes;
 mod frame;
 mod metadata;
+mod words;
 
 use std::collections::HashSet;
 
@@ -11,6 +12,7 @@ use errata_metrics::geometry::{Point, as_box, corners};
 pub(super) use frame::{fit, fit_points, size_of};
 pub(super) use metadata::{METADATA_KEY, RegionMetadata, SampleMetadata};
 use serde_json::{Value, json};
+pub(super) use words::add_word;
 
 use super::reading::Input;
 use super::writing::{Item, RowOutcome};

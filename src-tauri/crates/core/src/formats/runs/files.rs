@@ -7,12 +7,14 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::records::{PREDICTIONS, model_named_in};
+use super::tables::RunColumns;
 use crate::base::error::{Result, input_error};
 use crate::base::limits::LINE_BYTES;
 use crate::files::folders::{entries, entry_named, file_name};
 use crate::files::live_files::open_file;
 use crate::files::paths::{composed, last_part};
-use crate::files::text::{decoded, has_extension, read_text};
+use crate::files::text::{TextEncoding, decoded, has_extension, read_text};
+use crate::files::values::Row;
 use crate::model::{Judge, Run};
 
 /// The settings of a run that its records do not hold. An export writes them as run.json.
@@ -26,13 +28,18 @@ pub(crate) struct RunSettings {
     pub primary_judge: Option<Judge>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RunFiles {
     pub name: String,
     pub settings: RunSettings,
     pub settings_file: Option<PathBuf>,
-    /// JSONL, or a folder with a text file for each image.
+    /// JSONL, a table, a parser's file, or a folder with a file for each image or document.
     pub predictions: Option<PathBuf>,
+    /// Set if `predictions` is a table.
+    pub columns: Option<RunColumns>,
+    /// Set if `predictions` is a folder of which only these files belong to the run.
+    pub only: Option<Vec<String>>,
+    pub encoding: TextEncoding,
     /// The files of verdicts, with the official judge's first.
     pub verdicts: Vec<PathBuf>,
     /// The judge's reasoning mode, for verdicts that state none.
@@ -132,8 +139,12 @@ pub(crate) fn find_runs(root: &Path, of_pages: bool) -> Result<Vec<RunFiles>> {
 
 /// The model that a file's first record names, without the folder or hub that it was served from.
 fn first_model_in(file: &Path) -> Option<String> {
-    let lines = BufReader::new(decoded(open_file(file).ok()?).take(LINE_BYTES)).lines();
-    let first = lines.map_while(std::io::Result::ok).find(|line| !line.trim().is_empty())?;
-    let model = model_named_in(&serde_json::from_str(&first).ok()?, PREDICTIONS.model_keys)?;
+    let model = model_named_in(&first_row_in(file)?, PREDICTIONS.model_keys)?;
     Run::checked_name(last_part(model.trim_end_matches(['/', '\\']))).ok().map(str::to_owned)
+}
+
+/// The first line of a file, if that is a JSON object.
+pub(super) fn first_row_in(file: &Path) -> Option<Row> {
+    let lines = BufReader::new(decoded(open_file(file).ok()?).take(LINE_BYTES)).lines();
+    serde_json::from_str(&lines.map_while(std::io::Result::ok).find(|line| !line.trim().is_empty())?).ok()
 }

@@ -4,6 +4,7 @@ use super::mapping::{ColumnRole, MappedColumn, TableMapping};
 use super::parsed::{ParsedTable, VALUE};
 use crate::base::error::Result;
 use crate::files::image_places::is_image_name;
+use crate::files::values::number;
 
 /// The usual names of the columns with each role, the likeliest first.
 const NAMES: [(ColumnRole, &str); 5] = [
@@ -22,6 +23,10 @@ const NAMES: [(ColumnRole, &str); 5] = [
 /// The names that say a column holds predictions, but not whose.
 const PREDICTIONS: [&str; 5] = ["prediction", "predictions", "pred", "predicted", "预测"];
 
+/// The words that say a column holds a figure about a prediction.
+const FIGURES: [&str; 12] =
+    ["score", "conf", "confidence", "prob", "time", "ms", "len", "length", "tokens", "cer", "wer", "ned"];
+
 /// The columns of EasyOCR's labels. In any other table, `words` may be a count.
 const EASYOCR_COLUMNS: [&str; 2] = ["filename", "words"];
 
@@ -37,6 +42,20 @@ pub(super) fn is_known_name(name: &str) -> bool {
 
 fn names_a_prediction(name: &str) -> bool {
     name.to_lowercase().split(['_', '-', ' ', '.']).any(|word| PREDICTIONS.contains(&word))
+}
+
+/// Whether each of a column's values is a number.
+pub(crate) fn holds_numbers(table: &ParsedTable, column: &str) -> bool {
+    table.values(column).all(|value| value.is_boolean() || number(value).is_some())
+}
+
+/// Whether a column holds figures about the predictions, as `pred_time` does. It does if it holds only numbers,
+/// and either its name says so or the labels are not numbers.
+fn holds_figures(table: &ParsedTable, column: &str) -> bool {
+    let is_label = |other: &&String| NAMES[2].1.split(' ').any(|name| name == column_key(other));
+    let names_a_figure = column.to_lowercase().split(['_', '-', ' ', '.']).any(|word| FIGURES.contains(&word));
+    let has_text_labels = table.columns.iter().find(is_label).is_some_and(|labels| !holds_numbers(table, labels));
+    (names_a_figure || has_text_labels) && holds_numbers(table, column)
 }
 
 /// The role of every column, with a name for each run and attribute. `file` is the table's stem. `run` is a better name
@@ -70,7 +89,8 @@ pub(super) fn roles(
     }
     if !roles.has(ColumnRole::Prediction) {
         roles.guess(ColumnRole::Prediction, |column| {
-            names_a_prediction(column) || (column == VALUE && names_a_prediction(file))
+            let is_a_figure = !PREDICTIONS.contains(&&*column_key(column)) && holds_figures(table, column);
+            (names_a_prediction(column) && !is_a_figure) || (column == VALUE && names_a_prediction(file))
         });
     }
     for (role, names) in NAMES.into_iter().filter(|(role, _)| *role != ColumnRole::Image || mapping.template.is_none())

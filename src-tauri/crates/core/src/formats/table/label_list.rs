@@ -36,7 +36,7 @@ fn with_separator(text: &str, separator: char, as_csv: &Delimited) -> Option<Del
         Line::of_cells(number, vec![image.to_owned(), label])
     };
     let lines = header.into_iter().chain(rows.iter().map(line)).collect();
-    Some(Delimited { lines, start: Some(0), width: 2, unquoted_at: None })
+    Some(Delimited { lines, start: Some(0), width: 2, unquoted_at: None, separator: None })
 }
 
 /// Whether reading the file as CSV lost a row, broke one, or did not set its image apart.

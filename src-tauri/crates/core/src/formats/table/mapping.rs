@@ -38,7 +38,7 @@ pub struct MappedColumn {
     pub name: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TableMapping {
     /// The other columns' roles are guessed. Where two claim a role that only one can have, the later has it.
@@ -53,6 +53,8 @@ pub struct TableMapping {
     pub images: Option<String>,
     /// Whether the first row names the columns. Told from the file unless given.
     pub header: Option<bool>,
+    /// Where the rows are: a workbook's sheet, or the path of a list in nested JSON, such as `data.items`.
+    pub rows_at: Option<String>,
 }
 
 impl TableMapping {

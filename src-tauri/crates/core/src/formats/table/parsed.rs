@@ -1,5 +1,6 @@
-//! Parsing a CSV, TSV, JSONL or JSON file into named columns and rows.
+//! Parsing a CSV, TSV, JSONL or JSON file, or a workbook, into named columns and rows.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use indexmap::IndexSet;
@@ -7,13 +8,16 @@ use serde_json::Value;
 
 use super::guesses::{column_key, is_known_name};
 use super::label_list;
+use super::mapping::TableMapping;
 use crate::base::error::{Result, input_error};
 use crate::base::limits::{COLUMN_NAME_CHARS, MOST_COLUMNS};
 use crate::base::message::{Notices, localised};
 use crate::files::delimited::{Delimited, Line, Quoting};
 use crate::files::image_places::is_image_name;
-use crate::files::text::{each_record, has_extension, members, read_lined_text, read_start};
+use crate::files::text::{TextEncoding, has_extension, read_lined_text, read_start};
 use crate::files::values::Row;
+use crate::files::workbook::{Sheet, is_workbook, read_sheet};
+use crate::formats::reading::LabelSyntax;
 use crate::model::free_name;
 
 /// The columns of a JSON object from names to texts.
@@ -28,16 +32,32 @@ pub(crate) struct ParsedTable {
     /// The rows, each with its place. An empty cell of a CSV file is absent. Broken rows stay, so that the others keep
     /// their numbers.
     pub rows: Vec<(String, Result<Row>)>,
+    syntax: TableSyntax,
+    /// See [`Sheet::converted_cells`].
+    converted_cells: HashSet<(usize, usize)>,
+}
+
+#[derive(Default)]
+enum TableSyntax {
+    #[default]
+    Json,
+    Delimited {
+        separator: u8,
+        has_quoting: bool,
+    },
+    LabelList,
+    /// With its sheet's name.
+    Workbook(String),
 }
 
 impl ParsedTable {
-    /// `header` says whether the first row names the columns. If it is None, that is told from the usual names of
-    /// columns and from the `expected` ones.
-    pub fn read(path: &Path, header: Option<bool>, expected: &[&str], notices: &mut Notices) -> Result<Self> {
-        if has_extension(path, &["xlsx", "xls", "ods", "numbers"]) {
+    /// Unless the mapping says whether the first row names the columns, that is told from the usual names of columns and
+    /// from those in the mapping.
+    pub fn read(path: &Path, mapping: &TableMapping, encoding: TextEncoding, notices: &mut Notices) -> Result<Self> {
+        if has_extension(path, &["numbers", "et"]) {
             let error = input_error!(
-                "this is a workbook. Save its sheet as CSV in UTF-8.",
-                "这是工作簿文件，请将工作表另存为 UTF-8 的 CSV。"
+                "this kind of workbook is not supported. Save its sheet as .xlsx or CSV.",
+                "不支持这种工作簿，请将工作表另存为 .xlsx 或 CSV。"
             );
             return Err(error.at(path.display()));
         }
@@ -45,9 +65,9 @@ impl ParsedTable {
         let is_json = has_extension(path, &["json", "jsonl", "ndjson"])
             || (!has_extension(path, &["csv", "tsv"]) && read_start(path)?.trim_start().starts_with("{\""));
         if is_json {
-            table.read_json(path)?
+            table.read_json(path, mapping, encoding)?
         } else {
-            table.read_delimited(path, header, expected, notices)?
+            table.read_delimited(path, mapping, encoding, notices)?
         }
         if table.rows.is_empty() {
             let error = input_error!(
@@ -69,6 +89,29 @@ impl ParsedTable {
         self.columns.get(written).or_else(by_name).or_else(by_number)
     }
 
+    /// How a label in this column is written.
+    pub fn label_syntax(&self, name: &str) -> LabelSyntax {
+        let column = self.columns.get_index_of(name).unwrap_or_default();
+        match &self.syntax {
+            TableSyntax::Json => LabelSyntax::Json { key: Some(name.to_owned()) },
+            &TableSyntax::Delimited { separator, has_quoting } => LabelSyntax::Cell { separator, column, has_quoting },
+            TableSyntax::LabelList => LabelSyntax::LineEnd,
+            TableSyntax::Workbook(sheet) => LabelSyntax::WorkbookCell { sheet: sheet.clone(), column },
+        }
+    }
+
+    /// Fails if the cell of the row at `place` may not hold the text that was typed into it.
+    pub fn require_text(&self, place: &str, name: &str) -> Result<()> {
+        let cell = || Some((place.rsplit_once(':')?.1.parse().ok()?, self.columns.get_index_of(name)?));
+        if self.converted_cells.is_empty() || !cell().is_some_and(|cell| self.converted_cells.contains(&cell)) {
+            return Ok(());
+        }
+        Err(input_error!(
+            "the cell under `{name}` is stored as a date, a formatted or very long number, or an error, so its text is uncertain. Format the column as text, and type the cell again.",
+            "`{name}` 列的单元格被存成了日期、带格式或过长的数字，或错误值，无法确定其文本。请将该列设为文本格式后重新输入。"
+        ))
+    }
+
     pub fn require_column(&self, written: &str) -> Result<&String> {
         self.column(written).ok_or_else(|| {
             let columns = self.listed_columns();
@@ -88,60 +131,63 @@ impl ParsedTable {
         self.rows.iter().filter_map(move |(_, row)| row.as_ref().ok()?.get(column)).filter(|value| !value.is_null())
     }
 
-    fn read_json(&mut self, path: &Path) -> Result<()> {
-        let place = |line| format!("{}:{line}", path.display());
-        let members = if has_extension(path, &["json"]) { members(path)? } else { None };
-        let Some(members) = members else {
-            return each_record(path, |record| self.add(place(record.line), record.parse_exactly()));
-        };
-        for (line, key, value) in members {
-            let row = match value {
-                Value::Object(fields) => [(KEY.to_owned(), key.into())].into_iter().chain(fields).collect(),
-                value => Row::from_iter([(KEY.to_owned(), key.into()), (VALUE.to_owned(), value)]),
-            };
-            self.add(place(line), Ok(row))?;
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, place: String, row: Result<Row>) -> Result<()> {
-        let row = match row {
-            Ok(nested) => {
-                let mut flat = Row::new();
-                flatten("", nested, &mut flat).map_err(|error| error.at(&place))?;
-                Ok(flat)
-            }
-            broken => broken,
-        };
-        self.columns.extend(row.iter().flat_map(Row::keys).cloned());
-        check_width(self.columns.len()).map_err(|error| error.at(&place))?;
-        self.rows.push((place, row));
-        Ok(())
-    }
-
-    fn read_delimited(
+    fn lines_of_text(
         &mut self,
+        text: &str,
         path: &Path,
-        header: Option<bool>,
-        expected: &[&str],
+        is_start: impl Fn(&str) -> bool,
         notices: &mut Notices,
-    ) -> Result<()> {
-        let is_name = |cell: &str| {
-            is_known_name(cell)
-                || (cell.parse::<usize>().is_err() && expected.iter().any(|name| column_key(name) == column_key(cell)))
-        };
-        let is_image = |cell: &str| is_image_name(cell) && !cell.contains(['\t', ',', ';', '|']);
-        let text = read_lined_text(path)?;
-        let as_csv = Delimited::read(&text, Quoting::OptionalInTsv, |cell| is_name(cell) || is_image(cell));
-        let as_list = label_list::read(&text, &as_csv).inspect(|_| {
+    ) -> Delimited {
+        let as_csv = Delimited::read(text, Quoting::OptionalInTsv, is_start);
+        let as_list = label_list::read(text, &as_csv).inspect(|_| {
             let message = localised!(
                 "The file is not quoted as CSV, so all that follows an image's name was read as one cell",
                 "该文件未按 CSV 规则加引号，因此图片名之后的全部内容被当作一个单元格"
             );
             notices.add(message, path.display());
         });
-        let Delimited { mut lines, start, width, unquoted_at } = as_list.unwrap_or(as_csv);
-        drop(text);
+        let read = as_list.unwrap_or(as_csv);
+        self.syntax = match read.separator {
+            Some(separator) => TableSyntax::Delimited { separator, has_quoting: read.unquoted_at.is_none() },
+            None => TableSyntax::LabelList,
+        };
+        read
+    }
+
+    fn lines_of_sheet(&mut self, sheet: Sheet, is_start: impl Fn(&str) -> bool, notices: &mut Notices) -> Delimited {
+        let Sheet { name, lines, converted_cells, others } = sheet;
+        for other in others {
+            let message = localised!(
+                "Only the sheet `{name}` was read, and not these",
+                "只读取了工作表 `{name}`，未读取以下工作表"
+            );
+            notices.add(message, other);
+        }
+        self.syntax = TableSyntax::Workbook(name);
+        self.converted_cells = converted_cells;
+        let is_row = |line: &Line| line.filled().nth(1).is_some();
+        let start = lines.iter().position(|line| is_row(line) && line.filled().any(&is_start));
+        let width = lines.first().map_or(0, |line| line.cells.len());
+        Delimited { lines, start, width, unquoted_at: None, separator: None }
+    }
+
+    /// Reads a table of lines and cells, which a workbook is too.
+    fn read_delimited(
+        &mut self,
+        path: &Path,
+        mapping: &TableMapping,
+        encoding: TextEncoding,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let header = mapping.header;
+        let is_expected = |cell: &str| mapping.columns.iter().any(|said| column_key(&said.column) == column_key(cell));
+        let is_name = |cell: &str| is_known_name(cell) || (cell.parse::<usize>().is_err() && is_expected(cell));
+        let is_image = |cell: &str| is_image_name(cell) && !cell.contains(['\t', ',', ';', '|']);
+        let is_start = |cell: &str| is_name(cell) || is_image(cell);
+        let Delimited { mut lines, start, width, unquoted_at, .. } = match is_workbook(path) {
+            true => self.lines_of_sheet(read_sheet(path, mapping.rows_at.as_deref())?, is_start, notices),
+            false => self.lines_of_text(&read_lined_text(path, encoding)?, path, is_start, notices),
+        };
         if let Some(line) = unquoted_at {
             let message = localised!(
                 "A double quote encloses no whole cell, so all of the file's quotes were kept as text",
@@ -215,7 +261,7 @@ impl ParsedTable {
     }
 }
 
-fn check_width(columns: usize) -> Result<()> {
+pub(super) fn check_width(columns: usize) -> Result<()> {
     if columns > MOST_COLUMNS {
         return Err(input_error!(
             "the table has over {MOST_COLUMNS} columns, which is the limit. Check that each row is one sample.",
@@ -225,26 +271,12 @@ fn check_width(columns: usize) -> Result<()> {
     Ok(())
 }
 
-fn check_name(column: &str) -> Result<()> {
+pub(super) fn check_name(column: &str) -> Result<()> {
     if column.len() > COLUMN_NAME_CHARS && column.chars().count() > COLUMN_NAME_CHARS {
         return Err(input_error!(
             "a column's name is longer than the limit of {COLUMN_NAME_CHARS} characters. Check the header.",
             "列名超过了 {COLUMN_NAME_CHARS} 个字符的上限，请检查标题行。"
         ));
-    }
-    Ok(())
-}
-
-/// Makes a column of each nested value. For example, `{"a": {"b": 1}}` has the column `a.b`.
-fn flatten(prefix: &str, row: Row, flat: &mut Row) -> Result<()> {
-    for (key, value) in row {
-        let name = format!("{prefix}{key}");
-        check_name(&name)?;
-        match value {
-            Value::Object(inner) => flatten(&format!("{name}."), inner, flat)?,
-            value => _ = flat.insert(name, value),
-        }
-        check_width(flat.len())?;
     }
     Ok(())
 }

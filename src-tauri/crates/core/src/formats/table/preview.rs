@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::parsed::ParsedTable;
 use super::template::Template;
-use super::{MappedColumn, RowMapper, TableMapping, open};
+use super::{ImagePaths, MappedColumn, RowMapper, TableMapping, open};
 use crate::base::error::Result;
 use crate::base::message::{Localised, Notices};
 use crate::files::values::Row;
@@ -68,11 +68,11 @@ impl TablePreview {
         is_known: IsKnown,
     ) -> Result<()> {
         let root = mapping.root(folder)?;
-        let mapper = RowMapper::new(table, columns, mapping, &root)?;
-        if mapper.template.as_ref().is_some_and(Template::counts_rows) {
-            self.first_row = Some(mapper.first_row);
+        let mapper = RowMapper { table, columns, paths: ImagePaths::new(table, columns, mapping, &root)? };
+        if mapper.paths.template.as_ref().is_some_and(Template::counts_rows) {
+            self.first_row = Some(mapper.paths.first_row);
         }
-        for entry in valid_rows(table).filter_map(|(index, row)| mapper.entry(row, index).ok()) {
+        for entry in valid_rows(table).filter_map(|(index, row)| mapper.entry(row, index, "").ok()) {
             let EntryImage::Path(written) = entry.image else { continue };
             let file = root.join(ImageSearch::new(&root).locate(&written));
             if is_known(entry.id.as_deref(), &written, &file)? {

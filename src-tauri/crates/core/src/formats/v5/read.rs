@@ -14,11 +14,13 @@ use crate::files::image_places::is_image_name;
 use crate::files::live_files::file_sha256;
 use crate::files::paths::{SET_FOLDERS, join_key, last_part, relative, without_extension};
 use crate::files::spill::SpillFile;
-use crate::files::text::{has_extension, read_label};
+use crate::files::text::{TextEncoding, has_extension, read_label};
 use crate::files::values::{Row, drop_credentials_noting, take, take_image, take_name, take_text, text, wrong_type};
 use crate::formats::reading::own_output::is_an_export;
 use crate::formats::reading::path_match::{matching_parts, of_another_folder};
-use crate::formats::reading::{Bounds, ImageSearch, LABEL_SOURCE, Reader, Samples, SourceSample, not_an_image};
+use crate::formats::reading::{
+    Bounds, ImageSearch, LABEL_SOURCE, LabelPlace, LabelSyntax, Reader, Samples, SourceSample, not_an_image,
+};
 use crate::model::{Declared, Fields, Kind, Origin, Status};
 
 /// Reads a set that is only looked at, and not imported.
@@ -51,6 +53,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
             set_folders: &set_folders,
             folder: relative(&dunce::canonicalize(&folder).at_path(&folder)?, root),
             annotations: Vec::new(),
+            encoding: reader.encoding,
         };
         reader.rows(file, |mut row, place, notices| {
             let image = take_image(&mut row)?;
@@ -151,6 +154,7 @@ fn merge(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices) 
         page: None,
         origin: later.origin.or(earlier.origin),
         label: later.label.or(earlier.label),
+        label_places: [earlier.label_places, later.label_places].concat(),
         category: later.category.or(earlier.category),
         difficulty: later.difficulty.or(earlier.difficulty),
         status: later.status.or(earlier.status),
@@ -210,6 +214,7 @@ struct RowParser<'a> {
     folder: String,
     /// The annotation files that were read, from the root.
     annotations: Vec<String>,
+    encoding: TextEncoding,
 }
 
 impl RowParser<'_> {
@@ -242,6 +247,7 @@ impl RowParser<'_> {
             difficulty: take_name(&mut row, &["difficulty_level", "difficulty"])?,
             note: take_text(&mut row, &["review_note"])?.filter(|note| !note.is_empty()),
             status: row.get("review_status").and_then(Value::as_str).and_then(Status::named),
+            label_places: Vec::from_iter(LabelPlace::if_json(place)),
             ..SourceSample::default()
         };
         sample.stated_label_sha256.clone_from(&sample.declared.annotation_sha256);
@@ -295,7 +301,8 @@ impl RowParser<'_> {
             return Ok(());
         }
         self.annotations.push(path);
-        let label = read_label(&file)?;
+        let label = read_label(&file, self.encoding)?;
+        sample.label_places.push(LabelPlace::in_file(&file, LabelSyntax::WholeFile));
         let is_right = |declared: &mut String| {
             sha256(&label) == *declared || file_sha256(&file).is_ok_and(|found| found == *declared)
         };

@@ -24,6 +24,8 @@ use crate::base::message::{Localised, localised};
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     Benchmark,
+    /// Giving corrections back to those who keep the source.
+    Upstream,
     Training,
     Lines,
     Annotation,
@@ -36,6 +38,15 @@ pub(crate) enum Exporter {
     Rows(RowExporter),
     /// From whole samples, with their sources' own records and their runs. It is how benchmarks are written.
     Samples(SampleExporter),
+    /// From the corrections alone.
+    Upstream(UpstreamForm),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum UpstreamForm {
+    Source,
+    Patch,
+    Errata,
 }
 
 impl Exporter {
@@ -44,6 +55,13 @@ impl Exporter {
             Self::Rows(RowExporter { purpose, takes_pairs, takes_prompt, .. }) => {
                 FormatChoice { format, purpose, needs_pages: false, takes_pairs, takes_prompt }
             }
+            Self::Upstream(_) => FormatChoice {
+                format,
+                purpose: Purpose::Upstream,
+                needs_pages: false,
+                takes_pairs: false,
+                takes_prompt: false,
+            },
             Self::Samples(SampleExporter { needs_pages, .. }) => FormatChoice {
                 format,
                 purpose: Purpose::Benchmark,

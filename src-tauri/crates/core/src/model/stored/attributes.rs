@@ -5,6 +5,9 @@
 pub(crate) const SOURCE_ID: &str = "source_id";
 /// On a generated sample: the hash of the image that it was made from.
 pub(crate) const SOURCE_SHA256: &str = "source_sha256";
+/// On a page of a PDF or TIFF file: that file's path in its source, and the page's number from 1.
+pub(crate) const SOURCE_DOCUMENT: &str = "source_document";
+pub(crate) const SOURCE_PAGE: &str = "source_page";
 /// On a synthetic camera capture: the surface that it simulates. Having it marks a sample as a capture.
 pub(crate) const CAPTURE_SURFACE: &str = "capture_surface";
 /// On a region: its rotation, as OmniDocBench records it.

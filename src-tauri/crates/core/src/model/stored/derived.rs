@@ -14,7 +14,7 @@ use super::Status;
 ///
 /// Raise it whenever the same log would give other rows: after a change to this file, to `store/derive.rs`, to the
 /// order of `Count`, or to the built-in judge.
-pub(crate) const DERIVATION: u32 = 4;
+pub(crate) const DERIVATION: u32 = 5;
 
 /// A yes-or-no property of a sample, or of one run's result on it. Each is one stored bit, and its number here is the
 /// bit's position. The index `result_touched` depends on those of `stale` and `overridden`.

@@ -25,6 +25,8 @@ pub(crate) const CUT_KEY: &str = "cut";
 pub(crate) const MISSING_BATCHES_KEY: &str = "lacking";
 /// A list of `PartialDraw`.
 pub(crate) const PARTIAL_DRAWS_KEY: &str = "partial_draws";
+/// A list of `RememberedSource`, in the order of their first imports.
+pub(crate) const SOURCES_KEY: &str = "sources";
 /// The start of the key of each merge's pending `Additions`.
 pub(crate) const ADDITIONS_KEY_PREFIX: &str = "after_merge:";
 
@@ -56,6 +58,17 @@ pub(crate) struct ExaminedUpTo {
 pub struct Bookmark {
     pub query: Query,
     pub sample: Option<String>,
+}
+
+/// How a source was last imported, so that it can be read again in the same way.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RememberedSource {
+    /// The key that its imports have in common.
+    pub key: String,
+    /// The id of its root.
+    pub root: String,
+    /// The import's request, with each path relative to that root.
+    pub request: serde_json::Value,
 }
 
 /// The batches that a copy knows of but does not hold in full. A share lacks the edits of the other samples, and a

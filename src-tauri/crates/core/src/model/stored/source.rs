@@ -43,8 +43,9 @@ pub enum SourceFormat {
     Labelme,
     PageXml,
     Alto,
+    Hocr,
     Icdar,
     Tesstrain,
-    /// Any CSV, TSV, JSONL or key-to-text JSON.
+    /// Any CSV, TSV, JSONL, key-to-text JSON or workbook.
     Table,
 }

@@ -106,3 +106,9 @@ pub(crate) async fn run_has_edits_outside(db: &mut Snapshot, run: &str, batches:
                    SELECT seq FROM batch WHERE published IS NOT NULL AND seq NOT IN (SELECT value FROM json_each(?))))";
     Ok(sqlx::query_scalar(sql).bind(run).bind(to_json(batches)).fetch_one(db.connection()).await?)
 }
+
+/// One of the samples that a batch changed, if it changed any.
+pub(crate) async fn a_sample_changed_by(db: &mut Snapshot, batch: i64) -> Result<Option<String>> {
+    let sql = "SELECT sample FROM edit WHERE batch = ? AND +sample <> '' LIMIT 1";
+    Ok(sqlx::query_scalar(sql).bind(batch).fetch_optional(db.connection()).await?)
+}

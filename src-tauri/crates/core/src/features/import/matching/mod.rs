@@ -17,8 +17,9 @@ use self::old_records::{NameOwner, leave_out_old_records};
 use self::provenance::Provenance;
 use self::runs::{IncomingRun, dropped_runs, match_runs};
 use self::samples::{IncomingSample, SampleMatch, SampleMatcher};
+use super::read::added_runs::AddedRuns;
 use super::read::runs::old_records;
-use super::read::{AddedRun, Source, SourceSet};
+use super::read::{Source, SourceSet};
 use super::{AddRunRequest, ImportRequest, WorkspaceBefore};
 use crate::base::error::{Error, Result, input_error};
 use crate::base::message::Notices;
@@ -150,19 +151,19 @@ async fn batches_in_export(db: &mut Snapshot, set: &mut SourceSet) -> Result<Has
     Ok(batches)
 }
 
-/// Matches a run that is added by itself. Its records are indexed as `known` is.
-pub(super) async fn match_run(
+/// Matches the runs that are added by themselves. Their records are indexed as `known` is.
+pub(super) async fn match_added_runs(
     db: &mut Snapshot,
     catalog: &Catalog,
     roots: &Roots,
-    AddedRun { run, description }: AddedRun,
+    AddedRuns { runs, description }: AddedRuns,
     known: &[KnownSample],
     request: &AddRunRequest,
     reader: &mut Reader<'_>,
 ) -> Result<Matched> {
     let mut provenance = Provenance::new(&description, "");
     provenance.compare_with_log(db, &description, "", roots, |_| false).await?;
-    let mut runs = match_runs(vec![run], catalog, None, &mut reader.notices);
+    let mut runs = match_runs(runs, catalog, None, &mut reader.notices);
     let mut owners = Vec::new();
     for (index, sample) in known.iter().enumerate() {
         if !sample.is_displaced {
@@ -178,7 +179,7 @@ pub(super) async fn match_run(
     leave_out_old_records(db, &mut runs, owners, known, &mut reader.notices, reader.job).await?;
 
     // The samples that the files have a record for, and those that they have left out since they were last added.
-    let has_record = |index: usize| runs[0].source.has_record(index);
+    let has_record = |index: usize| runs.iter().any(|run| run.source.has_record(index));
     provenance.find_parts((0..known.len()).filter(|&index| has_record(index)).map(|index| &known[index].id));
     let had_record = |index: usize| provenance.is_of_a_present_part(&known[index].id);
     let indices: Vec<usize> = (0..known.len()).filter(|&index| has_record(index) || had_record(index)).collect();

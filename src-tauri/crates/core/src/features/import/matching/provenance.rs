@@ -82,7 +82,7 @@ fn parse(gesture: &str) -> Option<(&str, Option<SourceName>)> {
 }
 
 /// A key that is the same for every import of one source. A sample's field `sources` holds such keys.
-fn key_of(gesture: &str) -> String {
+pub(crate) fn key_of(gesture: &str) -> String {
     let (root, name) = parse(gesture).unwrap_or((gesture, None));
     short_hash(&to_json(&(root, name.map(|name| (name.path, name.format)))))
 }

@@ -60,6 +60,8 @@ impl ImportPlan {
         let planned = PlannedSet {
             format: set.format,
             name: file_name(description.second_path.as_ref().unwrap_or(&description.path)),
+            plan: set.plan,
+            request: request.clone(),
             root: set.root,
             root_id,
             roots: before.roots,
@@ -194,8 +196,9 @@ impl ImportPlan {
             removed_samples: count(SampleOutcome::Removed),
             withdrawn: count(SampleOutcome::Withdrawn),
             proposed: count(SampleOutcome::Proposed),
+            plan: set.as_ref().map(|set| set.plan.clone()).unwrap_or_default(),
             runs: matched.runs.iter().map(run_report).collect(),
-            suggested_workspace: set.as_ref().map(|set| workspace_beside(&set.root)).unwrap_or_default(),
+            suggested_workspace: set.as_ref().map(|set| workspace_beside(set)).unwrap_or_default(),
             notices: notices.0,
         }
     }
@@ -212,7 +215,11 @@ fn run_report(IncomingRun { source, is_new, .. }: &IncomingRun) -> RunReport {
 }
 
 /// A path for a new workspace beside the source, at which there is no file yet.
-fn workspace_beside(root: &Path) -> String {
+fn workspace_beside(set: &PlannedSet) -> String {
+    let named = Path::new(&set.request.path);
+    // A single document has no folder of its own.
+    let is_document = set.format == SourceFormat::Images && named.is_file();
+    let root = &if is_document { set.root.join(named.file_stem().unwrap_or_default()) } else { set.root.clone() };
     let file = |name: &str| root.with_file_name(format!("{name}.errata"));
     file(&free_name(&file_name(root), |name| file(name).exists())).display().to_string()
 }

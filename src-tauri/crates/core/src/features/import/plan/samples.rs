@@ -8,12 +8,14 @@ use super::pages::plan_page;
 use crate::base::error::{Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::json::to_json;
+use crate::features::import::ImportRequest;
 use crate::features::import::matching::provenance::sources;
 use crate::features::import::matching::samples::{SampleMatch, has_edits, is_intact, label_fingerprint, labels_of};
 use crate::features::import::read::unpacking::Unpacking;
 use crate::files::paths::Fingerprint;
 use crate::formats::reading::own_output::Exported;
 use crate::formats::reading::{Overridden, Samples, SourcePage, SourceSample};
+use crate::formats::survey::PlanRow;
 use crate::model::log::{BatchKind, Edit, Field, FieldHistory, Log, NULL, Slot};
 use crate::model::scheme::Scheme;
 use crate::model::stored::SourceFormat;
@@ -25,6 +27,9 @@ pub(crate) struct PlannedSet {
     pub format: SourceFormat,
     /// The name under which its labels are proposed.
     pub name: String,
+    pub plan: Vec<PlanRow>,
+    /// The request that read it, with what the workspace remembered of earlier ones.
+    pub request: ImportRequest,
     pub root: PathBuf,
     pub root_id: String,
     pub roots: Roots,

@@ -1,7 +1,7 @@
 //! Making samples and runs of a format's entries. Entries for one image are merged.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -18,22 +18,14 @@ use crate::files::paths::{Fingerprint, last_part, without_extension};
 use crate::files::values::drop_credentials_noting;
 use crate::formats::reading::path_match::{matching_parts, of_another_folder};
 use crate::formats::reading::{
-    Collector, Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, LABEL_SOURCE, Reader, Samples, SourcePage,
-    SourceSample, not_an_image,
+    Collector, Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, LABEL_SOURCE, LabelPlace, Reader, Samples,
+    SourcePage, SourceSample, Unpacked, not_an_image,
 };
-use crate::formats::runs::files::RunFiles;
 use crate::formats::runs::records::PredictionRecord;
-use crate::model::{Fields, Kind, Origin, Run};
+use crate::model::{Fields, Kind, Origin, Prediction, Run};
 
-/// The runs that a format came upon.
-pub(super) struct FoundRuns {
-    /// Those whose predictions were in the set's own files.
-    pub inline: Vec<SourceRun>,
-    /// Those that are folders of texts, which are still to be read.
-    pub folders: Vec<RunFiles>,
-}
-
-/// Has a format read its files into `samples`. An entry may name one of `known`.
+/// Has a format read its files into `samples`, and gives the runs that were in those files. An entry may name one of
+/// `known`.
 pub(super) fn read_entries(
     importer: &dyn Importer,
     input: &Input,
@@ -41,7 +33,7 @@ pub(super) fn read_entries(
     unpacking: &mut Unpacking,
     samples: &mut Samples,
     reader: &mut Reader,
-) -> Result<FoundRuns> {
+) -> Result<Vec<SourceRun>> {
     let mut collector = EntryCollector {
         root: &input.root,
         known: KnownSampleLookup::new(known),
@@ -49,7 +41,6 @@ pub(super) fn read_entries(
         samples,
         listed: HashMap::new(),
         runs: IndexMap::new(),
-        run_folders: Vec::new(),
         notices: Notices::default(),
         invalid: Vec::new(),
         failure: None,
@@ -73,7 +64,7 @@ pub(super) fn read_entries(
         return Err(error.at(input.options.path));
     }
     reader.notices.extend(collector.notices);
-    Ok(FoundRuns { inline: collector.runs.into_values().collect(), folders: collector.run_folders })
+    Ok(collector.runs.into_values().collect())
 }
 
 /// The image that an entry is about. Two entries with the same key are for one sample.
@@ -102,7 +93,6 @@ struct EntryCollector<'a> {
     samples: &'a mut Samples,
     listed: HashMap<ImageKey, ListedEntry>,
     runs: IndexMap<String, SourceRun>,
-    run_folders: Vec<RunFiles>,
     notices: Notices,
     /// An error for each entry that cannot be a sample.
     invalid: Vec<Error>,
@@ -118,11 +108,15 @@ impl Collector for EntryCollector<'_> {
         self.failure.clone().map_or(Ok(()), Err)
     }
 
-    fn add_run_folder(&mut self, folder: PathBuf, name: String) {
-        if let Ok(name) = Run::checked_name(&name) {
-            let files = RunFiles { name: name.to_owned(), predictions: Some(folder), ..RunFiles::default() };
-            self.run_folders.push(RunFiles { is_guessed: true, ..files });
-        }
+    fn add_image(&mut self, name: &str, bytes: &[u8]) -> Result<(String, Unpacked)> {
+        self.unpacking.add(name, bytes).map_err(|error| error.coded(ErrorCode::Storage))
+    }
+
+    fn add_prediction(&mut self, sample: usize, run: &str, prediction: Prediction) -> Result<()> {
+        let name = Run::checked_name(run)?;
+        let run = self.runs.entry(name.to_owned()).or_insert_with(|| SourceRun::named(name, self.samples.file()));
+        run.predictions.put(sample, PredictionRecord { prediction, ..PredictionRecord::of_text(String::new()) });
+        Ok(())
     }
 
     fn samples(&mut self) -> &mut Samples {
@@ -144,15 +138,11 @@ impl EntryCollector<'_> {
         };
         let Some((key, mut sample)) = self.sample_with_image(&mut entry, place)? else { return Ok(()) };
         let predictions = std::mem::take(&mut entry.predictions);
+        sample.label_places.extend(entry.label_place.take().or_else(|| LabelPlace::if_json(place)));
         self.fill(&mut sample, entry)?;
 
         let Some(index) = self.put(key, sample, &written, place)? else { return Ok(()) };
-        for (name, prediction) in predictions {
-            let name = Run::checked_name(&name)?;
-            let run = self.runs.entry(name.to_owned()).or_insert_with(|| SourceRun::named(name, self.samples.file()));
-            run.predictions.put(index, PredictionRecord { prediction, ..PredictionRecord::of_text(String::new()) });
-        }
-        Ok(())
+        predictions.into_iter().try_for_each(|(run, prediction)| self.add_prediction(index, &run, prediction))
     }
 
     /// Gives a sample, which has only its image so far, the rest of what its entry states.
@@ -262,13 +252,13 @@ impl EntryCollector<'_> {
     fn unpack(&mut self, name: &str, entry: &Entry, bytes: &[u8]) -> Option<(ImageKey, SourceSample)> {
         let id = entry.id.as_deref().unwrap_or_default();
         let name = if name.is_empty() { id.to_owned() } else { format!("{id}/{name}") };
-        match self.unpacking.add(&name, bytes) {
+        match self.add_image(&name, bytes) {
             Ok((path, image)) => {
                 let key = ImageKey::Unpacked(path.clone());
                 Some((key, SourceSample { path, unpacked: Some(image), ..SourceSample::default() }))
             }
             Err(error) => {
-                self.failure = Some(error.coded(ErrorCode::Storage));
+                self.failure = Some(error);
                 None
             }
         }
@@ -281,6 +271,7 @@ fn merge(earlier: SourceSample, mut later: SourceSample) -> SourceSample {
     if later.page.is_none() && later.label.is_none() {
         later.page = earlier.page;
         later.label = earlier.label;
+        later.label_places = earlier.label_places;
         later.kind = earlier.kind.or(later.kind);
     }
     SourceSample {

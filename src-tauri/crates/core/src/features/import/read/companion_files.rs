@@ -29,7 +29,7 @@ pub(super) fn read_tags(
     let found = folders.iter().flatten().find_map(|folder| entry_named(folder, &["tags.tsv"]).transpose());
     let Some(file) = found.transpose()? else { return Ok(()) };
     reader.mark_used(&file);
-    let text = read_lined_text(&file)?;
+    let Some(text) = text_or_notice(read_lined_text(&file, reader.encoding), reader) else { return Ok(()) };
     if text.trim().is_empty() {
         return Ok(());
     }
@@ -79,7 +79,8 @@ pub(super) fn read_checksums(
 ) -> Result<()> {
     let Some(file) = entry_named(&folder.join("audit"), &["checksums.tsv"])? else { return Ok(()) };
     reader.mark_used(&file);
-    for row in read_large_text(&file)?.split(['\r', '\n']) {
+    let Some(text) = text_or_notice(read_large_text(&file), reader) else { return Ok(()) };
+    for row in text.split(['\r', '\n']) {
         let cells = || row.split('\t').map(|cell| cell.trim().trim_matches('"'));
         let sha256 = cells().find(|cell| cell.len() == 64 && cell.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let sample = cells().find(|cell| is_image_name(cell)).and_then(|image| lookup.by_path(image));
@@ -107,4 +108,15 @@ pub(super) fn read_export_flags(root: &Path, samples: &mut Samples) -> Result<bo
         })?;
     }
     Ok(flags.private)
+}
+
+/// The text of a companion file. If it could not be read, that is reported, and the labels are imported without it.
+fn text_or_notice(read: Result<String>, reader: &mut Reader) -> Option<String> {
+    let report = |error| {
+        reader.has_skipped = true;
+        reader
+            .notices
+            .add(localised!("Files beside the labels that could not be read", "标注之外无法读取的文件"), error);
+    };
+    read.map_err(report).ok()
 }

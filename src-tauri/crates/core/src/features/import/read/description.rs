@@ -49,7 +49,7 @@ impl SourceDescription {
             path,
             format: Some(set.format),
             second_path: request.labels.as_deref().map(Path::new).map(resolved).transpose()?,
-            options: to_json(&options),
+            options: to_json(&options) + table.rows_at.as_deref().unwrap_or_default(),
             files: if set.label_files.len() <= MOST_FILES { set.label_files.clone() } else { Vec::new() },
             is_export: set.export.is_some(),
             relation_to_unnamed,
@@ -69,7 +69,7 @@ impl SourceDescription {
 }
 
 /// An absolute path with its folders' links resolved. A link to a file is not followed, since its images lie beside it.
-pub(super) fn resolved(written: &Path) -> Result<PathBuf> {
+pub(crate) fn resolved(written: &Path) -> Result<PathBuf> {
     match written.file_name() {
         Some(name) if !written.is_dir() => Ok(resolved(&Path::new(".").join(written).with_file_name(""))?.join(name)),
         _ => dunce::canonicalize(written).at_path(written),

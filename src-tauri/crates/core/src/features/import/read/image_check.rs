@@ -7,7 +7,8 @@ use image::ImageError;
 use crate::base::error::Result;
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
-use crate::files::images::{has_more_pages, upright_size};
+use crate::files::documents::tiff_page_count;
+use crate::files::images::upright_size;
 use crate::files::live_files::file_sha256;
 use crate::formats::reading::{Bounds, Reader, Samples, SourceSample};
 use crate::store::CHUNK;
@@ -46,9 +47,9 @@ fn fault_of(file: &Path) -> Option<Localised> {
             "不支持这种图片，请转换为 PNG；其标注仍可编辑"
         )),
         Err(_) => Some(broken()),
-        Ok(_) if has_more_pages(file) => Some(localised!(
-            "TIFF files with several pages; only the first is shown, read and sent to models. Save each page as an image",
-            "多页 TIFF 文件，只有第一页会被显示、识别和发送给模型。请将每一页另存为一张图片"
+        Ok(_) if tiff_page_count(file) > 1 => Some(localised!(
+            "TIFF files with several pages and one label; only the first page is shown, read and sent to models. Without the label, each page becomes a sample",
+            "只有一条标注的多页 TIFF 文件，只有第一页会被显示、识别和发送给模型。去掉该标注后，每一页会各成为一个样本"
         )),
         Ok(_) => None,
     }

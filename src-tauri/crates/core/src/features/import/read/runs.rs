@@ -5,25 +5,28 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::record_matching::{Match, RecordMatching};
+use super::run_folder::RunFolder;
 use super::sample_lookup::SampleLookup;
-use crate::base::error::{Error, Result, input_error};
+use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, Notices, localised};
 use crate::base::parallel::in_parallel;
-use crate::files::folders::{files_under, total_size};
-use crate::files::paths::{last_part, without_extension};
+use crate::files::folders::total_size;
+use crate::files::paths::last_part;
 use crate::files::spill::{DiskVec, SpillFile};
-use crate::files::text::{has_extension, read_label};
+use crate::files::text::has_extension;
 use crate::files::values::Row;
 use crate::formats::reading::Reader;
 use crate::formats::runs::files::{RunFiles, RunSettings};
+use crate::formats::runs::layout_lines::from_lines;
 use crate::formats::runs::mark_scale::MarkScale;
-use crate::formats::runs::parser_output::{MIDDLE, from_lines, from_middle};
+use crate::formats::runs::parsers::{Parser, page_in_text};
 use crate::formats::runs::records::{
     OneModel, PREDICTIONS, PredictionRecord, RecordKeys, Review, VERDICTS, VerdictRecord,
 };
+use crate::formats::runs::tables::RunColumns;
 use crate::model::scheme::{Scheme, bare_prompt};
 use crate::model::stored::Surplus;
-use crate::model::{FoundRegion, Judge, Verdict};
+use crate::model::{Judge, Verdict};
 
 /// A run as its files have it. Records are kept by the index of their sample, and the last one read counts.
 pub(crate) struct SourceRun {
@@ -48,7 +51,7 @@ pub(super) fn read_runs(
     let Reader { job, skip_invalid, .. } = *reader;
     job.begin(localised!("Reading runs", "正在读取模型"), total_size(runs.iter().flat_map(RunFiles::files)));
     let read = in_parallel(runs, |files| {
-        let mut reader = Reader::new(job, skip_invalid || files.is_guessed);
+        let mut reader = Reader::new(job, skip_invalid || files.is_guessed).decoding(files.encoding);
         Ok((SourceRun::read(files, lookup, scheme, spill, &mut reader)?, reader))
     })?;
     let (runs, readers): (Vec<_>, Vec<_>) = read.into_iter().unzip();
@@ -87,9 +90,10 @@ impl SourceRun {
             reader.mark_used(file);
         }
         match &files.predictions {
-            Some(folder) if folder.is_dir() => run.read_texts(folder, lookup, scheme, reader)?,
-            Some(file) if has_extension(file, &["csv", "tsv"]) => return Err(is_a_table().at(file.display())),
-            Some(file) => run.read_predictions(file, lookup, scheme, reader)?,
+            Some(path) if path.is_dir() || Parser::of_file(path).is_some() || has_extension(path, &["md", "mmd"]) => {
+                RunFolder::read(&mut run, path, files.only.clone(), lookup, scheme, reader)?
+            }
+            Some(file) => run.read_predictions(file, files.columns.as_ref(), lookup, scheme, reader)?,
             None => {}
         }
         for file in &files.verdicts {
@@ -124,17 +128,23 @@ impl SourceRun {
     fn read_predictions(
         &mut self,
         file: &Path,
+        columns: Option<&RunColumns>,
         lookup: &SampleLookup,
         scheme: &Scheme,
         reader: &mut Reader,
     ) -> Result<()> {
-        self.read_records(file, &PREDICTIONS, lookup, reader, |run, sample, row, _, notices| {
+        self.read_records(file, columns, &PREDICTIONS, lookup, reader, |run, sample, row, _, notices| {
             let Some(mut record) = PredictionRecord::read(row)? else { return Ok(false) };
             if scheme.is_for_documents()
                 && let Some(found) = from_lines(&record.prediction.text, file, notices)
             {
                 record.prediction.text = String::new();
                 record.prediction.regions = found;
+            } else if scheme.is_for_documents()
+                && let Some(page) = page_in_text(&record.prediction.text)
+            {
+                record.prediction.text = page.markdown();
+                record.prediction.regions = page.into_regions(|| None, file, notices);
             }
             if let Some(prompt) = record.request_prompt.take() {
                 *run.prompts.entry(bare_prompt(&prompt)).or_default() += 1;
@@ -156,7 +166,7 @@ impl SourceRun {
         reader: &mut Reader,
     ) -> Result<()> {
         let mut scale = MarkScale::default();
-        self.read_records(file, &VERDICTS, lookup, reader, |run, sample, row, place, notices| {
+        self.read_records(file, None, &VERDICTS, lookup, reader, |run, sample, row, place, notices| {
             scale.note(&row, scheme);
             let Some(mut record) = VerdictRecord::read(row, scheme, place, notices)? else { return Ok(false) };
             record.judge.reasoning = record.judge.reasoning.or(reasoning.map(str::to_owned));
@@ -177,6 +187,7 @@ impl SourceRun {
     fn read_records(
         &mut self,
         file: &Path,
+        columns: Option<&RunColumns>,
         keys: &RecordKeys,
         lookup: &SampleLookup,
         reader: &mut Reader,
@@ -187,7 +198,7 @@ impl SourceRun {
         let mut first_without = None;
         let mut model = OneModel::default();
         let mut matching = RecordMatching::new(lookup, file);
-        reader.run_rows(file, |mut row, place, notices| {
+        let mut visit = |mut row: Row, place: &str, notices: &mut Notices| {
             // An export names its run in run.json, and keeps whatever each record called the model.
             if self.settings.name.is_none() {
                 model.require(&row, keys)?;
@@ -207,7 +218,17 @@ impl SourceRun {
                 first_without.get_or_insert_with(|| place.to_owned());
             }
             Ok(())
-        })?;
+        };
+        match columns {
+            None => reader.run_rows(file, visit)?,
+            Some(columns) => {
+                for (place, row) in columns.records(file, reader.encoding, &mut reader.notices)? {
+                    let visited = row.and_then(|row| visit(row, &place, &mut reader.notices));
+                    visited.or_else(|error| reader.skip_or_fail(error.at(&place)))?;
+                }
+                reader.mark_used(file);
+            }
+        }
         for (sample, folder) in matching.finish()? {
             self.forget(sample, field, file, &format!("{folder}/{}", lookup.sample(sample).path), &mut reader.notices);
         }
@@ -219,80 +240,6 @@ impl SourceRun {
             Some(place) if !has_any => reader.skip_or_fail(error.at(place)),
             _ => Ok(()),
         }
-    }
-
-    /// Reads a folder with a text file for each image.
-    ///
-    /// For documents, a file of layout lines or a parser's `_middle.json` gives the regions that go with a text.
-    fn read_texts(&mut self, folder: &Path, lookup: &SampleLookup, scheme: &Scheme, reader: &mut Reader) -> Result<()> {
-        let of_documents = scheme.is_for_documents();
-        let endings: &[&str] = if of_documents { &["txt", "md", "mmd", "html", "tex", "otsl"] } else { &["txt", "md"] };
-        let is_middle = |name: &str| of_documents && name.to_lowercase().ends_with(MIDDLE);
-        let mut names = files_under(folder, reader.job)?;
-        names.retain(|name| has_extension(Path::new(name), endings) || is_middle(name));
-        let mut regions = DiskVec::new(self.reviews.file());
-        for name in names {
-            reader.job.fail_if_cancelled()?;
-            let file = folder.join(&name);
-            reader.mark_used(&file);
-            let text_name =
-                if is_middle(&name) { format!("{}.md", &name[..name.len() - MIDDLE.len()]) } else { name.clone() };
-            let mut sample = lookup.by_file(folder, &text_name);
-            if sample.is_none() && of_documents {
-                sample = lookup.by_page_name(without_extension(last_part(&text_name)));
-            }
-            let Some(sample) = sample else {
-                self.count_unmatched(&folder.display().to_string(), &name, &mut reader.notices);
-                continue;
-            };
-            let read = if is_middle(&name) {
-                from_middle(&file, &mut reader.notices).map(|found| regions.put(sample, found))
-            } else {
-                self.read_text(&file, sample, of_documents, &mut regions, &mut reader.notices)
-            };
-            read.or_else(|error| reader.skip_or_fail(error))?;
-        }
-        for found in regions.iter() {
-            let (sample, found) = found?;
-            let mut record = self.predictions.get(sample)?.unwrap_or_else(|| PredictionRecord::of_text(String::new()));
-            record.prediction.regions = found;
-            self.predictions.put(sample, record);
-        }
-        Ok(())
-    }
-
-    /// Reads one sample's text file as its prediction, or into `regions` if it holds layout lines.
-    fn read_text(
-        &mut self,
-        file: &Path,
-        sample: usize,
-        of_documents: bool,
-        regions: &mut DiskVec<Vec<FoundRegion>>,
-        notices: &mut Notices,
-    ) -> Result<()> {
-        let text = read_label(file)?;
-        if of_documents && let Some(found) = from_lines(&text, file, notices) {
-            if !regions.has(sample) {
-                regions.put(sample, found);
-            }
-            return Ok(());
-        }
-        // For documents, an empty file may be the layout of a page on which nothing was found. It yields to a text.
-        let may_be_layout = |text: &str| of_documents && text.trim().is_empty();
-        if let Some(earlier) = self.predictions.get(sample)? {
-            if may_be_layout(&text) {
-                return Ok(());
-            }
-            if !may_be_layout(&earlier.prediction.text) {
-                let error = input_error!(
-                    "another file also holds this image's prediction. Remove one of them.",
-                    "另一个文件也包含这张图片的预测，请删除其中之一。"
-                );
-                return Err(error.at(file.display()));
-            }
-        }
-        self.predictions.put(sample, PredictionRecord::of_text(text));
-        Ok(())
     }
 
     /// Removes the record with this `field` that was read for a sample, and has turned out to be another image's.
@@ -337,21 +284,10 @@ impl SourceRun {
         self.surplus.count += 1;
     }
 
-    fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {
+    pub(super) fn count_unmatched(&mut self, place: &str, image: &str, notices: &mut Notices) {
         self.add_surplus(image);
         notices.add(unmatched_records(), format!("{place}: {image}"));
     }
-}
-
-fn is_a_table() -> Error {
-    input_error!(
-        "this is a table. Import it with the format “Table”, which makes a run of each column of predictions.",
-        "这是一个表格。请以“表格”格式导入，每个预测列都会成为一个模型。"
-    )
-    .on_command_line(localised!(
-        "this is a table. Give it to `import --format table`, which makes a run of each column of predictions.",
-        "这是一个表格。请用 `import --format table` 导入，每个预测列都会成为一个模型。"
-    ))
 }
 
 pub(super) fn unmatched_records() -> Localised {

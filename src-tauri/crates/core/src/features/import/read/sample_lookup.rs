@@ -4,10 +4,15 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::page_numbers::PageNumbers;
 use crate::base::error::{Result, input_error};
+use crate::base::message::{Notices, localised};
+use crate::files::documents::dpi_of;
+use crate::files::images::upright_size;
 use crate::files::paths::{
     Fingerprint, Names, folded, is_from_elsewhere, join_key, last_part, tails, tidy, without_extension,
 };
+use crate::formats::runs::parsers::ImageFrame;
 
 /// The names of one sample. A name that it does not have is empty.
 #[derive(Clone, Copy, Default)]
@@ -42,6 +47,9 @@ pub(crate) struct SampleLookup {
     stems: OnceLock<Names>,
     short: OnceLock<Names>,
     pages: OnceLock<Names>,
+    page_numbers: OnceLock<PageNumbers>,
+    /// The images that have no file yet, by sample.
+    frames: HashMap<usize, ImageFrame>,
 }
 
 impl SampleLookup {
@@ -56,6 +64,34 @@ impl SampleLookup {
     /// Adds the hash of the next sample, in the order in which the samples were added.
     pub fn add_hash(&mut self, sha256: Option<&str>) {
         self.sha256.push(sha256.map(Fingerprint::of));
+    }
+
+    pub fn add_frame(&mut self, index: usize, frame: ImageFrame) {
+        self.frames.insert(index, frame);
+    }
+
+    /// The size of a sample's image. Only a page that Errata drew, in the folder beside a workspace, has a resolution.
+    pub fn frame_of(&self, index: usize) -> Option<ImageFrame> {
+        self.frames.get(&index).copied().or_else(|| {
+            let path = self.full_path(index);
+            let file = Path::new(&path);
+            let is_drawn = file.ancestors().nth(2).is_some_and(|folder| folder.extension() == Some("images".as_ref()));
+            Some(ImageFrame { size: upright_size(file).ok()?.into(), dpi: dpi_of(file).filter(|_| is_drawn) })
+        })
+    }
+
+    /// Looks up a page of a document by its number from 1.
+    pub fn by_document_page(&self, document: &str, number: usize, notices: &mut Notices) -> Option<usize> {
+        let images = (0..self.ends.len()).map(|index| self.sample(index).path);
+        let found = self.page_numbers.get_or_init(|| PageNumbers::of(images)).find(document, number)?;
+        if found.is_start_assumed {
+            let message = localised!(
+                "The numbers in these images' names were taken to count pages from 1. Check one against its prediction",
+                "以下图片名中的数字按从 1 开始的页码处理，请抽查一张是否与其预测相符"
+            );
+            notices.add(message, self.sample(found.sample).path);
+        }
+        Some(found.sample)
     }
 
     /// None where the sample's hash is not known.

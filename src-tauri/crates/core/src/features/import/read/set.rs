@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::collector::{FoundRuns, read_entries};
+use super::collector::read_entries;
 use super::companion_files::{read_checksums, read_export_flags, read_tags};
 use super::description::resolved;
 use super::image_check::check_images;
@@ -14,14 +14,17 @@ use crate::base::message::localised;
 use crate::features::import::ImportRequest;
 use crate::features::import::matching::known::KnownSample;
 use crate::features::import::recognise::Recognised;
+use crate::files::documents::is_pdf;
 use crate::files::folders::{entry_named, file_name, files_under};
 use crate::files::images::upright_size;
 use crate::files::spill::SpillFile;
 use crate::formats::reading::own_output::{self, Exported, OwnOutput, source_files};
 use crate::formats::reading::{Input, Reader, Samples, SourcePage, SourceSample};
 use crate::formats::runs::files::{RunFiles, find_runs};
-use crate::model::stored::SourceFormat;
-use crate::model::{Kind, Run};
+use crate::formats::runs::parsers::ImageFrame;
+use crate::formats::survey::PlanRow;
+use crate::model::Kind;
+use crate::model::stored::{SOURCE_DOCUMENT, SourceFormat};
 
 /// A set as its files have it, before it is matched with a workspace.
 pub(crate) struct SourceSet {
@@ -33,6 +36,7 @@ pub(crate) struct SourceSet {
     pub run_files: Vec<RunFiles>,
     /// The runs whose predictions were in the set's own files.
     pub inline_runs: Vec<SourceRun>,
+    pub plan: Vec<PlanRow>,
     pub scheme_file: Option<PathBuf>,
     /// The files that its labels were read from, as absolute paths. A plain folder has none.
     pub label_files: Vec<PathBuf>,
@@ -46,7 +50,7 @@ pub(crate) struct SourceSet {
 impl SourceSet {
     /// `known` are the workspace's samples that a table's rows may name.
     pub(in crate::features::import) fn read(
-        Recognised { format, input }: Recognised,
+        Recognised { format, mut input }: Recognised,
         request: &ImportRequest,
         known: &[KnownSample],
         unpacking: &mut Unpacking,
@@ -59,12 +63,11 @@ impl SourceSet {
         let abilities = importer.abilities();
 
         let mut samples = Samples::new(spill);
-        let FoundRuns { inline: inline_runs, folders } =
-            read_entries(importer, &input, known, unpacking, &mut samples, reader)?;
+        let inline_runs = read_entries(importer, &input, known, unpacking, &mut samples, reader)?;
         if samples.is_empty() {
             return Err(no_samples(format, &input, reader)?.at(path.display()));
         }
-        if let Some(kind) = request.kind {
+        if let Some(kind) = request.kind.or(input.survey.has_only_bare_pages().then_some(Kind::Page)) {
             samples.change_each(|_, sample| set_kind(sample, kind, &root))?;
         }
         let is_private = read_export_flags(&root, &mut samples)?;
@@ -73,19 +76,17 @@ impl SourceSet {
         let exported = export.as_ref().map_or(Exported::No, |export| export.state_of(&files_read));
         let label_files = if input.is_folder { importer.label_files(&root)?.unwrap_or(files_read) } else { files_read };
 
-        let mut lookup = lookup_of(&root, &samples)?;
-        let mut run_files = Vec::new();
+        let mut lookup = lookup_of(&root, &samples, input.options.dpi)?;
         let mut scheme_file = None;
         if input.is_folder {
             read_tags(path, &lookup, &mut samples, reader)?;
             read_checksums(path, &lookup, &mut samples, reader)?;
-            run_files = find_runs(path, abilities.has_runs_of_page_files)?;
-            add_run_folders(&mut run_files, folders);
             scheme_file = entry_named(path, &["scheme.toml"])?;
             if let Some(file) = &scheme_file {
                 reader.mark_used(file);
             }
         } else if !abilities.names_known_samples
+            && !input.survey.has_only_bare_pages()
             && find_runs(&root, abilities.has_runs_of_page_files).is_ok_and(|runs| !runs.is_empty())
         {
             let message = localised!(
@@ -106,7 +107,8 @@ impl SourceSet {
             root,
             samples,
             lookup,
-            run_files,
+            run_files: std::mem::take(&mut input.survey.runs),
+            plan: input.survey.plan,
             inline_runs,
             scheme_file,
             label_files,
@@ -114,16 +116,6 @@ impl SourceSet {
             exported,
             is_private,
         })
-    }
-}
-
-/// Adds the runs that are folders of texts. If a run of that name has a file of predictions, the file counts.
-fn add_run_folders(runs: &mut Vec<RunFiles>, folders: Vec<RunFiles>) {
-    for folder in folders {
-        match runs.iter_mut().find(|run| Run::is_same_name(&run.name, &folder.name)) {
-            Some(run) => run.predictions = run.predictions.take().or(folder.predictions),
-            None => runs.push(folder),
-        }
     }
 }
 
@@ -151,13 +143,17 @@ fn set_kind(sample: &mut SourceSample, kind: Kind, root: &Path) -> Result<()> {
     Ok(())
 }
 
-fn lookup_of(root: &Path, samples: &Samples) -> Result<SampleLookup> {
+fn lookup_of(root: &Path, samples: &Samples, dpi: u32) -> Result<SampleLookup> {
     let name = file_name(root);
     let mut lookup = SampleLookup::default();
     lookup.add_folder(&name, Some(root));
     for sample in samples.iter() {
-        let (_, SourceSample { id, path, .. }) = &sample?;
+        let (index, SourceSample { id, path, unpacked, attributes, .. }) = &sample?;
         lookup.add(SampleNames { id, source_id: id, root: &name, path });
+        if let Some(size) = unpacked.as_ref().and_then(|image| image.size) {
+            let is_of_a_pdf = attributes.get(SOURCE_DOCUMENT).is_some_and(|document| is_pdf(document));
+            lookup.add_frame(*index, ImageFrame { size: size.into(), dpi: is_of_a_pdf.then_some(dpi.into()) });
+        }
     }
     Ok(lookup)
 }
@@ -187,8 +183,8 @@ fn no_samples(format: SourceFormat, input: &Input, reader: &Reader) -> Result<Er
     }
     if format.importer().abilities().is_fallback {
         return Ok(input_error!(
-            "no samples were found. Choose a folder with test.jsonl, a manifest, or images (PNG, JPEG, WebP, BMP, TIFF).",
-            "没有找到样本。请选择包含 test.jsonl、manifest 或图片（PNG、JPEG、WebP、BMP、TIFF）的文件夹。"
+            "no samples were found. Choose a folder with test.jsonl, a manifest, PDFs or images (PNG, JPEG, WebP, BMP, GIF, TIFF).",
+            "没有找到样本。请选择包含 test.jsonl、manifest、PDF 或图片（PNG、JPEG、WebP、BMP、GIF、TIFF）的文件夹。"
         ));
     }
     let name = format.name();

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::SourceSet;
 use crate::base::error::Result;
-use crate::base::message::localised;
+use crate::base::message::{Localised, localised};
 use crate::files::folders::is_hidden;
 use crate::files::image_places::is_image_name;
 use crate::files::paths::{last_part, relative};
@@ -13,9 +14,8 @@ use crate::formats::reading::Reader;
 use crate::formats::reading::own_output::{self, Exported, OwnOutput};
 
 /// The extensions of the image formats that Errata cannot read.
-const OTHER_PICTURES: [&str; 16] = [
-    "heic", "heif", "avif", "gif", "jfif", "jpe", "jxl", "jp2", "pdf", "djvu", "svg", "psd", "dng", "pbm", "pgm", "ppm",
-];
+const OTHER_PICTURES: [&str; 13] =
+    ["heic", "heif", "avif", "jpe", "jxl", "jp2", "djvu", "svg", "psd", "dng", "pbm", "pgm", "ppm"];
 /// What SQLite and file managers leave beside people's files.
 const NO_DATA: [&str; 6] = [".errata", ".errata-wal", ".errata-shm", "Thumbs.db", "desktop.ini", ".DS_Store"];
 /// More files than this in one folder, all with one extension, are named together, as in `logs/*.txt (300)`.
@@ -46,8 +46,8 @@ pub(super) fn report(folder: &Path, root: &Path, export: Option<&OwnOutput>, rea
     for (pattern, files) in alike {
         let message = if has_extension(Path::new(&pattern), &OTHER_PICTURES) {
             localised!(
-                "Pictures in a format that Errata does not read. Convert them to PNG, JPEG, WebP, BMP or TIFF",
-                "Errata 无法读取这些格式的图片。请转换为 PNG、JPEG、WebP、BMP 或 TIFF"
+                "Pictures in a format that Errata does not read. Convert them to PNG, JPEG, WebP, BMP, GIF or TIFF",
+                "Errata 无法读取这些格式的图片。请转换为 PNG、JPEG、WebP、BMP、GIF 或 TIFF"
             )
         } else if is_image_name(&pattern) {
             localised!(
@@ -55,7 +55,7 @@ pub(super) fn report(folder: &Path, root: &Path, export: Option<&OwnOutput>, rea
                 "隐藏的或未被任何文件提及的图片未导入"
             )
         } else {
-            localised!("Files that were not read", "未读取的文件")
+            not_read()
         };
         if files.len() > NAMED_SINGLY {
             reader.notices.list(message, format!("{pattern} ({})", files.len()));
@@ -65,6 +65,34 @@ pub(super) fn report(folder: &Path, root: &Path, export: Option<&OwnOutput>, rea
             reader.notices.list(message.clone(), file);
         }
     }
+    Ok(())
+}
+
+fn not_read() -> Localised {
+    localised!("Files that were not read", "未读取的文件")
+}
+
+/// Warns of a set that has no label at all, while files that may hold some were not read. Call it after `report`.
+pub(super) fn warn_if_no_labels(set: &SourceSet, reader: &mut Reader) -> Result<()> {
+    let unread = reader.notices.0.iter().filter(|notice| notice.message == not_read()).flat_map(|it| &it.examples);
+    let may_hold_labels = |file: &&String| !last_part(file).to_lowercase().starts_with("readme");
+    let Some(example) = unread.filter(may_hold_labels).next().cloned() else { return Ok(()) };
+    for sample in set.samples.iter() {
+        let (_, sample) = sample?;
+        if sample.label.is_some() || sample.extends.is_some() || sample.page.is_some_and(|page| !page.is_bare()) {
+            return Ok(());
+        }
+    }
+    let message = localised!(
+        "No labels were found, and some files were not read. If they hold the labels, give them that role, or choose their format",
+        "没有找到任何标注，且有文件未读取。如果标注在其中，请为其指定用途，或选择相应的格式"
+    )
+    .on_command_line(localised!(
+        "No labels were found, and some files were not read. If they hold the labels, say so with `--role PATH=labels` or `--format`",
+        "没有找到任何标注，且有文件未读取。如果标注在其中，请用 `--role PATH=labels` 或 `--format` 指明"
+    ));
+    reader.notices.add(message, example);
+    reader.notices.0.rotate_right(1);
     Ok(())
 }
 

@@ -7,21 +7,25 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-use super::list_files::split_in;
-use super::reading::own_output::source_files;
-use super::reading::{Input, ReadOptions, Reader};
-use super::runs::files::find_runs;
-use super::{messages, plain_folder, v5};
-use crate::base::error::{AtPath, Result, input_error};
+use super::label_files::count_labelled;
+use super::{Role, Survey};
+use crate::base::error::{AtPath, Result};
 use crate::base::message::localised;
+use crate::files::documents::{is_pdf, tiff_page_count};
 use crate::files::folders::{entries, file_name};
 use crate::files::image_places::is_image_name;
-use crate::files::paths::last_part;
+use crate::files::paths::{folder_of, last_part, relative};
 use crate::files::text::{has_extension, read_large_text, read_start};
+use crate::formats::list_files::split_in;
+use crate::formats::reading::own_output::source_files;
+use crate::formats::reading::{Input, ReadOptions, Reader};
+use crate::formats::runs::files::find_runs;
+use crate::formats::table::is_table_name;
+use crate::formats::{messages, v5};
 use crate::model::stored::SourceFormat;
 
 /// Lists the files to read, and tells their format unless one was `asked` for. `root` is where images' paths start.
-pub(crate) fn recognise<'a>(
+pub(super) fn recognise<'a>(
     options: ReadOptions<'a>,
     asked: Option<SourceFormat>,
     root: PathBuf,
@@ -31,7 +35,7 @@ pub(crate) fn recognise<'a>(
     let is_folder = path.metadata().at_path(path)?.is_dir();
     // Listing a large folder is slow, so it is left out for a format that finds its own files.
     let finds_own_files = match asked {
-        Some(format) => format.importer().label_files(path)?.is_some(),
+        Some(format) => format == SourceFormat::V5,
         None => !v5::set_files(path)?.is_empty() && !has_conversations_in_splits(path),
     };
     let files = match is_folder {
@@ -39,10 +43,11 @@ pub(crate) fn recognise<'a>(
         true => source_files(path, reader.job)?,
         false => vec![file_name(path)],
     };
-    let input = Input { options, root, files, is_folder };
+    let input = Input { options, root, files, is_folder, survey: Survey::default() };
     let format = match asked {
         Some(format) => format,
         None if options.table.is_for_tables_only() => SourceFormat::Table,
+        None if is_pdf(options.path) || tiff_page_count(path) > 1 => SourceFormat::Images,
         None if is_folder => of_folder(&input, reader),
         None => of_file(&input, reader)?,
     };
@@ -74,9 +79,13 @@ fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
     }
     let has_pages = is_in(SourceFormat::Omnidocbench, input);
     // A parser may leave a .txt beside an image, so a few of those do not outweigh another format's files.
-    let (labelled, images) = plain_folder::count_labelled(&input.files);
+    let (labelled, images) = count_labelled(&input.files);
     let has_text_labels = labelled > 0 && !has_pages && (other.is_none() || 2 * labelled > images);
-    if has_text_labels || input.options.labels.is_some() {
+    // Tesseract writes hOCR beside its text, so that format is no evidence against the text files.
+    let has_text_labels = has_text_labels || (labelled > 0 && other == Some(SourceFormat::Hocr));
+    let has_chosen_labels =
+        input.options.labels.is_some() || input.options.roles.values().any(|role| *role == Role::Labels);
+    if has_text_labels || has_chosen_labels {
         if let Some(other) = other {
             note_unread_format(other, first_file_in(other, input), reader);
         }
@@ -87,10 +96,6 @@ fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
     }
     if let Some(other) = other {
         return other;
-    }
-    let is_table = |file: &&String| has_extension(Path::new(file), &["csv", "tsv"]) && !file.ends_with("tags.tsv");
-    for table in input.files.iter().filter(is_table) {
-        note_unread_format(SourceFormat::Table, table, reader);
     }
     SourceFormat::Images
 }
@@ -110,6 +115,35 @@ fn has_conversations_in_splits(folder: &Path) -> bool {
     }
 }
 
+/// The files that stand for a format in the plan.
+pub(super) fn files_of(format: SourceFormat, input: &Input) -> Result<Vec<String>> {
+    if !input.is_folder {
+        return Ok(input.files.clone());
+    }
+    Ok(match format.importer().label_files(input.folder())? {
+        Some(files) if (1..=3).contains(&files.len()) => {
+            files.iter().map(|file| relative(file, input.folder())).collect()
+        }
+        _ => {
+            let first = first_file_in(format, input);
+            let like_first = first
+                .rsplit_once('.')
+                .filter(|_| first != input.options.path)
+                .map(|(_, ending)| (folder_of(first), ending));
+            let is_like_first = |file: &&String| {
+                like_first.is_some_and(|(folder, ending)| folder_of(file) == folder && file.ends_with(ending))
+            };
+            vec![match like_first {
+                Some((folder, ending)) if input.files.iter().filter(is_like_first).nth(1).is_some() => {
+                    format!("{folder}*.{ending}")
+                }
+                Some(_) => first.to_owned(),
+                None => "./".to_owned(),
+            }]
+        }
+    })
+}
+
 /// A file that the format recognises by itself, or else the folder.
 fn first_file_in<'a>(format: SourceFormat, input: &'a Input) -> &'a str {
     let mut files = input.files.iter().map(String::as_str);
@@ -123,18 +157,14 @@ fn of_file(input: &Input, reader: &mut Reader) -> Result<SourceFormat> {
         return Ok(SourceFormat::Omnidocbench);
     }
     let Some(other) = other_format(input) else {
-        if has_extension(path, &["json"]) && is_one_object(path) && count_as_v5(input, reader).samples == 0 {
-            let error = input_error!(
-                "this is one JSON object, and no list of samples. If its keys name images, choose “Table” under “Format”.",
-                "这是一个 JSON 对象，而不是样本列表。如果它的键是图片名，请在“格式”中选择“表格”。"
-            )
-            .on_command_line(localised!(
-                "this is one JSON object, and no list of samples. If its keys name images, choose the table format (`--format table`).",
-                "这是一个 JSON 对象，而不是样本列表。如果它的键是图片名，请选择表格格式（`--format table`）。"
-            ));
-            return Err(error.at(path.display()));
-        }
-        return Ok(SourceFormat::V5);
+        let is_json = has_extension(path, &["json", "jsonl"]);
+        let is_a_map =
+            || has_extension(path, &["json"]) && is_one_object(path) && count_as_v5(input, reader).samples == 0;
+        return Ok(if is_table_name(path) && (!is_json || is_a_map()) {
+            SourceFormat::Table
+        } else {
+            SourceFormat::V5
+        });
     };
     let LabelCounts { samples, labelled } = count_as_v5(input, reader);
     // v5 would read the other forms of conversation as samples with no labels.
@@ -157,7 +187,7 @@ struct LabelCounts {
 fn count_as_v5(input: &Input, reader: &Reader) -> LabelCounts {
     let count = || -> Result<LabelCounts> {
         let file = v5::single_file(Path::new(input.options.path))?;
-        let mut lenient = Reader::new(reader.job, true).within(&reader.bounds);
+        let mut lenient = Reader::new(reader.job, true).decoding(reader.encoding).within(&reader.bounds);
         let samples = v5::read_samples(&input.root, &[file], &mut lenient)?;
         let mut labelled = 0;
         for sample in samples.iter() {

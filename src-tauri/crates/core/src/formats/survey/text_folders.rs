@@ -8,34 +8,21 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use crate::files::paths::{Names, folder_of, last_part, tails, without_extension};
+use super::Role;
+use super::image_names::ImageNames;
+use super::names::{is_named_as_text, role_in_name};
+use crate::files::paths::{folder_of, last_part, tails, without_extension};
 use crate::files::text::has_extension;
 
-/// The words that say a folder holds labels.
-const LABEL_WORDS: &str = "gt gts groundtruth truth label labels annotation annotations transcription transcriptions \
-                           transcript transcripts reference references";
-/// The words that say a folder holds a model's output.
-const RUN_WORDS: &str = "ocr result results pred preds prediction predictions output outputs out run runs model models \
-                         hypothesis hypotheses";
-/// The words that say only that a folder holds text.
-const TEXT_WORDS: &str = "txt text texts";
-/// Chinese has no spaces, so these count anywhere in a name.
-const CHINESE_LABEL_WORDS: [&str; 3] = ["标注", "标签", "真值"];
-const CHINESE_RUN_WORDS: [&str; 4] = ["预测", "结果", "输出", "模型"];
 /// With more folders than this, they are parts of something else, and none is given a role.
 const MOST_FOLDERS: usize = 500;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
-    Labels,
-    Run,
-    Unknown,
-}
 
 pub(super) struct TextFolder<'a> {
     /// Its path from the root, with the last `/`.
     pub path: &'a str,
     pub role: Role,
+    /// The user gave it its role.
+    pub is_chosen: bool,
     /// The file for each image that has one, by the image's index.
     pub texts: HashMap<usize, &'a str>,
     /// False if two of its files are named after one image, or if it has a folder for each.
@@ -43,44 +30,11 @@ pub(super) struct TextFolder<'a> {
     is_named_as_text: bool,
 }
 
-/// What a path says that its folder holds. One such as `results/labels` says both, and so is unknown.
-fn role_in_name(path: &str) -> Option<Role> {
-    let is_label = has_word(path, LABEL_WORDS) || CHINESE_LABEL_WORDS.iter().any(|word| path.contains(word));
-    let is_run = has_word(path, RUN_WORDS) || CHINESE_RUN_WORDS.iter().any(|word| path.contains(word));
-    match (is_label, is_run) {
-        (true, true) => Some(Role::Unknown),
-        (true, false) => Some(Role::Labels),
-        (false, true) => Some(Role::Run),
-        (false, false) => None,
-    }
-}
-
-fn words_in(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
-}
-
-/// Whether a name has one of `words`, which are written with spaces between them.
-fn has_word(name: &str, words: &str) -> bool {
-    words_in(name).any(|word| words.split(' ').any(|listed| listed.eq_ignore_ascii_case(word)))
-}
-
-/// Whether a folder's path says that it holds text, and otherwise only what its image's path says too. So `set-txt` beside
-/// `set-images` passes, and `tesseract/txt` does not.
-fn is_named_as_text(path: &str, image: &str) -> bool {
-    let of_image = Vec::from_iter(words_in(folder_of(image))).join(" ");
-    has_word(path, TEXT_WORDS) && words_in(path).all(|word| has_word(word, TEXT_WORDS) || has_word(word, &of_image))
-}
-
 /// Groups the `unused` files by the folder in which their paths repeat those of the images.
-fn matching_folders<'a>(images: &[String], unused: &[&'a str]) -> Vec<TextFolder<'a>> {
-    let mut names = Names::default();
-    for (index, image) in images.iter().enumerate() {
-        let bare = without_extension(image);
-        for name in [bare, last_part(image)].into_iter().chain(tails(bare)) {
-            names.add(name, index);
-        }
-    }
-    let texts = Vec::from_iter(unused.iter().copied().filter(|file| has_extension(Path::new(file), &["txt", "md"])));
+pub(super) fn matching_folders<'a>(names: &ImageNames, unused: &[&'a str]) -> Vec<TextFolder<'a>> {
+    let images = names.paths;
+    let texts =
+        Vec::from_iter(unused.iter().copied().filter(|file| has_extension(Path::new(file), &["txt", "md", "mmd"])));
     let mut folders = IndexMap::<&str, TextFolder>::new();
     for &file in &texts {
         let bare = without_extension(file);
@@ -92,7 +46,8 @@ fn matching_folders<'a>(images: &[String], unused: &[&'a str]) -> Vec<TextFolder
         let path = page_folder.map_or(path, |at| &path[..=at]);
         let folder = folders.entry(path).or_insert_with(|| TextFolder {
             path,
-            role: Role::Unknown,
+            role: Role::Unused,
+            is_chosen: false,
             texts: HashMap::new(),
             is_plain: true,
             is_named_as_text: is_named_as_text(path, &images[image]),
@@ -112,24 +67,22 @@ fn matching_folders<'a>(images: &[String], unused: &[&'a str]) -> Vec<TextFolder
     folders.into_values().filter(|folder| !holds_images(folder) && !matches_by_chance(folder)).collect()
 }
 
-/// The folders among the `unused` files, each with its role. `has_labels` says that the labels were found elsewhere.
-pub(super) fn survey<'a>(images: &[String], unused: &[&'a str], has_labels: bool) -> Vec<TextFolder<'a>> {
-    let mut folders = matching_folders(images, unused);
-    let labels = if has_labels { Vec::new() } else { label_folders(&folders) };
-    let has_labels = has_labels || !labels.is_empty();
-    let role_of = |(index, folder): (usize, &TextFolder)| {
-        let is_of_a_model = role_in_name(folder.path).map_or(has_labels, |role| role == Role::Run);
-        match labels.contains(&index) {
-            true => Role::Labels,
-            false if is_of_a_model && is_one_whole_run(folder, &folders) => Role::Run,
-            false => Role::Unknown,
-        }
-    };
-    let roles = Vec::from_iter(folders.iter().enumerate().map(role_of));
-    for (folder, role) in folders.iter_mut().zip(roles) {
-        folder.role = role;
+/// Gives the role of labels to the folders that are named so, unless the user has given them another.
+pub(super) fn choose_labels(folders: &mut [TextFolder]) {
+    for index in label_folders(folders) {
+        folders[index].role = Role::Labels;
     }
-    folders
+}
+
+/// Gives the role of a run to each folder that is named so. Once the labels are known, any other name will do too.
+pub(super) fn choose_runs(folders: &mut [TextFolder], has_labels: bool) {
+    let is_a_run = |folder: &TextFolder| {
+        let is_of_a_model = role_in_name(folder.path).map_or(has_labels, |role| role == Role::Run);
+        folder.role == Role::Unused && !folder.is_chosen && is_of_a_model && is_one_whole_run(folder, folders)
+    };
+    for index in Vec::from_iter((0..folders.len()).filter(|&index| is_a_run(&folders[index]))) {
+        folders[index].role = Role::Run;
+    }
 }
 
 /// False for a folder that holds another, since a run is read with all that lies under it. False too for one that shares
@@ -147,7 +100,9 @@ fn is_one_whole_run(folder: &TextFolder, all: &[TextFolder]) -> bool {
 /// The indices of the folders of labels. There are several if each labels other images, as those of splits do, and none
 /// if two could be the labels of one image.
 fn label_folders(folders: &[TextFolder]) -> Vec<usize> {
-    let those = |test: fn(&TextFolder) -> bool| Vec::from_iter((0..folders.len()).filter(|&at| test(&folders[at])));
+    let those = |test: fn(&TextFolder) -> bool| {
+        Vec::from_iter((0..folders.len()).filter(|&at| !folders[at].is_chosen && test(&folders[at])))
+    };
     let mut found = those(|folder| role_in_name(folder.path) == Some(Role::Labels));
     if found.is_empty() {
         found = those(|folder| folder.is_named_as_text);
@@ -159,13 +114,19 @@ fn label_folders(folders: &[TextFolder]) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::Role::*;
+    use super::super::Role::*;
     use super::*;
 
     fn roles(files: &str, has_labels: bool) -> Vec<Role> {
         let (images, texts): (Vec<&str>, Vec<&str>) = files.split(' ').partition(|file| file.ends_with(".png"));
         let images = Vec::from_iter(images.into_iter().map(str::to_owned));
-        survey(&images, &texts, has_labels).into_iter().map(|folder| folder.role).collect()
+        let mut folders = matching_folders(&ImageNames::of(&images), &texts);
+        if !has_labels {
+            choose_labels(&mut folders);
+        }
+        let has_labels = has_labels || folders.iter().any(|folder| folder.role == Labels);
+        choose_runs(&mut folders, has_labels);
+        folders.into_iter().map(|folder| folder.role).collect()
     }
 
     #[test]
@@ -176,19 +137,19 @@ mod tests {
             ("图片/1.png 人工标注/1.txt 识别结果/1.txt", &[Labels, Run]),
             ("train/im/1.png test/im/2.png train/txt/1.txt test/txt/2.txt", &[Labels, Labels]),
             ("im/a/1.png im/b/1.png truth/a/1.txt truth/b/1.txt m/a/1.txt", &[Labels, Run]),
-            ("scans/1.png tesseract/1.txt", &[Unknown]),
-            ("scans/1.png tesseract/txt/1.txt", &[Unknown]),
+            ("scans/1.png tesseract/1.txt", &[Unused]),
+            ("scans/1.png tesseract/txt/1.txt", &[Unused]),
             ("scans/1.png ocr_text/1.txt", &[Run]),
-            ("scans/1.png gt_v1/1.txt gt_v2/1.txt", &[Unknown, Unknown]),
-            ("scans/1.png out/1.txt out/1.md pred/1.txt pred/old/1.txt", &[Unknown, Unknown, Run]),
-            ("im/1.png im/2.png out/1/auto/1.md out/2/auto/2.md", &[Unknown]),
-            ("im/1.png im/2.png results/easy/1.txt results/hard/2.txt", &[Unknown, Unknown]),
+            ("scans/1.png gt_v1/1.txt gt_v2/1.txt", &[Unused, Unused]),
+            ("scans/1.png out/1.txt out/1.md pred/1.txt pred/old/1.txt", &[Unused, Unused, Run]),
+            ("im/1.png im/2.png out/1/auto/1.md out/2/auto/2.md", &[Unused]),
+            ("im/1.png im/2.png results/easy/1.txt results/hard/2.txt", &[Unused, Unused]),
             ("im/index.png truth/index.txt site/index.md site/about.md", &[Labels]),
             ("scans/1.png scans/1.md docs/guide.md", &[]),
         ];
         for (files, expected) in cases {
             assert_eq!(roles(files, false), expected, "{files}");
         }
-        assert_eq!(roles("1.png tesseract/1.txt old_labels/1.txt", true), [Run, Unknown]);
+        assert_eq!(roles("1.png tesseract/1.txt old_labels/1.txt", true), [Run, Unused]);
     }
 }

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 
 const STYLE: &str = include_str!("report.css");
 
-pub(super) enum Block {
+pub(crate) enum Block {
     /// A level and a text.
     Heading(usize, String),
     Text(String),
@@ -15,6 +15,8 @@ pub(super) enum Block {
     Table(Vec<String>, Vec<Vec<String>>),
     /// Titled texts that are shown exactly.
     Verbatim(Vec<(String, String)>),
+    /// A text in parts, each with what it read before and what it reads now. The two are equal where it has not changed.
+    Changed(Vec<(String, String)>),
     /// A JPEG, with the path that Markdown finds it at.
     Image {
         path: String,
@@ -25,7 +27,7 @@ pub(super) enum Block {
     Links(Vec<(String, String)>),
 }
 
-pub(super) struct Document {
+pub(crate) struct Document {
     pub title: String,
     pub language: &'static str,
     pub blocks: Vec<Block>,
@@ -61,6 +63,16 @@ fn unmarked(heading: &str) -> &str {
     heading.strip_prefix('>').unwrap_or(heading)
 }
 
+/// A text with its changes in `<del>` and `<ins>`, which Markdown takes too.
+fn marked(parts: &[(String, String)], escape: impl Fn(&str) -> String) -> String {
+    let within = |tag: &str, text: &str| {
+        if text.is_empty() { String::new() } else { format!("<{tag}>{}</{tag}>", escape(text)) }
+    };
+    let part =
+        |(old, new): &(String, String)| if old == new { escape(old) } else { within("del", old) + &within("ins", new) };
+    format!("<span>{}</span>", String::from_iter(parts.iter().map(part)))
+}
+
 impl Block {
     fn markdown(&self) -> String {
         let row = |cells: &mut dyn Iterator<Item = &str>| {
@@ -86,6 +98,7 @@ impl Block {
                 };
                 vec![texts.iter().map(fenced).collect::<Vec<_>>().join("\n\n")]
             }
+            Self::Changed(parts) => vec![marked(parts, |text| markdown_text(&text.replace('\n', "↵")))],
             Self::Image { path, name, .. } => vec![format!("![{}]({})", markdown_text(name), address(path))],
             Self::Links(links) => {
                 links.iter().map(|(name, path)| format!("- [{}]({}.md)", markdown_text(name), address(path))).collect()
@@ -133,6 +146,7 @@ impl Block {
                     html_text(text)
                 ))
             ),
+            Self::Changed(parts) => format!("<p class=\"changed\" dir=\"auto\">{}</p>", marked(parts, html_text)),
             Self::Image { name, bytes, .. } => {
                 format!("<img alt=\"{}\" src=\"data:image/jpeg;base64,{}\">", html_text(name), STANDARD.encode(bytes))
             }

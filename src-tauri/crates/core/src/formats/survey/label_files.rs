@@ -1,0 +1,74 @@
+//! Pairing images with the text files that lie beside them, or in a parallel folder.
+
+use std::path::Path;
+
+use crate::files::image_places::is_image_name;
+use crate::files::paths::{Names, last_part, without_extension};
+use crate::files::text::has_extension;
+use crate::formats::tesstrain::without_treatment;
+
+/// Folders that are ignored when paths are compared, so that `images/a/1.png` and `labels/a/1.txt` are a pair.
+const PARALLEL_FOLDERS: [&str; 4] = ["images", "labels", "annotations", "gt"];
+
+/// How many images have a label, and how many images there are.
+pub(super) fn count_labelled(files: &[String]) -> (usize, usize) {
+    let texts: Vec<String> = files.iter().filter(|file| is_text_file(file)).cloned().collect();
+    let pairs = pair(&images_among(files), &texts, false);
+    (pairs.iter().flatten().count(), pairs.len())
+}
+
+pub(super) fn is_text_file(file: &str) -> bool {
+    has_extension(Path::new(file), &["txt"])
+}
+
+pub(super) fn images_among(files: &[String]) -> Vec<String> {
+    files.iter().filter(|file| is_image_name(file)).cloned().collect()
+}
+
+pub(crate) fn stem(path: &str) -> &str {
+    without_extension(last_part(path))
+}
+
+/// For each image, the index of its text file.
+///
+/// With `by_name_too`, which is for a folder of labels, the same stem is enough if no other image or text has it.
+pub(super) fn pair(images: &[String], texts: &[String], by_name_too: bool) -> Vec<Option<usize>> {
+    if texts.is_empty() {
+        return vec![None; images.len()];
+    }
+    let mut by_path = Names::default();
+    let mut by_parallel_path = Names::default();
+    let mut by_name = Names::default();
+    for (index, text) in texts.iter().enumerate() {
+        let path = without_extension(text);
+        let path = path.strip_suffix(".gt").unwrap_or(path);
+        by_path.add(path, index);
+        by_parallel_path.add(&without_parallel_folders(path), index);
+        if by_name_too {
+            by_name.add(last_part(path), index);
+        }
+    }
+    let mut image_stems = Names::default();
+    for (index, image) in images.iter().enumerate().filter(|_| by_name_too) {
+        image_stems.add(stem(image), index);
+    }
+    let text_of = |image: &String| {
+        // The text of `1.bin.png` may be `1.bin.png.txt`, `1.bin.txt` or `1.txt`.
+        let bare = without_extension(image);
+        let paths = [image.as_str(), bare, without_treatment(bare)];
+        let beside = paths.iter().find_map(|path| by_path.get(path));
+        let parallel = || paths.iter().find_map(|path| by_parallel_path.get(&without_parallel_folders(path)));
+        match beside.or_else(parallel) {
+            None if by_name_too && image_stems.get(stem(image)).is_some() => by_name.get(stem(image)),
+            found => found,
+        }
+    };
+    images.iter().map(text_of).collect()
+}
+
+fn without_parallel_folders(path: &str) -> String {
+    let is_parallel = |part: &str| {
+        PARALLEL_FOLDERS.iter().any(|name| part.strip_suffix('/').is_some_and(|part| part.eq_ignore_ascii_case(name)))
+    };
+    path.split_inclusive('/').filter(|part| !is_parallel(part)).collect()
+}

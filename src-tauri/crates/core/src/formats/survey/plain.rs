@@ -1,0 +1,224 @@
+//! The survey of a plain folder: where its labels are, and what its other texts and tables hold.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::image_names::ImageNames;
+use super::label_files::{is_text_file, pair};
+use super::parser_folders::ParserFiles;
+use super::plan::{ChosenRoles, PlanRow, Role};
+use super::tables::{FoundTable, may_be_a_table};
+use super::text_folders::{TextFolder, choose_labels, choose_runs};
+use super::{Survey, chosen_folders, role_in_name};
+use crate::base::error::{Result, input_error};
+use crate::base::message::{Localised, localised};
+use crate::files::paths::{folder_of, last_part};
+use crate::formats::list_files::split_in;
+use crate::formats::reading::own_output::source_files;
+use crate::formats::reading::{Input, Reader};
+use crate::model::stored::SourceFormat;
+
+/// With more files than this that may be tables, the others are not looked into.
+const MOST_TABLES: usize = 100;
+
+fn no_image() -> Localised {
+    localised!("Text files that match no image", "没有对应图片的文本文件")
+}
+
+impl Survey {
+    pub(super) fn of_plain_folder(&mut self, input: &Input, reader: &mut Reader) -> Result<()> {
+        let parsers = ParserFiles::find(input);
+        self.find_samples(input, &parsers, reader)?;
+        let images = std::mem::take(&mut self.images);
+        let names = ImageNames::of(&images);
+        let unused = if input.is_folder { self.find_named_runs(SourceFormat::Images, input)? } else { Vec::new() };
+        let unused = self.find_parser_runs(input, &parsers, &names, unused);
+        let unused = self.pair_label_files(input, &images, unused, reader)?;
+        let choices = [Role::Labels, Role::Run, Role::Unused];
+        let choices = &choices[usize::from(input.options.labels.is_some())..];
+        let mut folders = chosen_folders(input, &names, &unused, choices);
+        let in_folders: HashSet<&str> = folders.iter().flat_map(|folder| folder.texts.values().copied()).collect();
+        let unused = Vec::from_iter(unused.into_iter().filter(|file| !in_folders.contains(file)));
+        let mut tables = self.find_tables(input, &names, &unused, reader)?;
+
+        let is_labels = |folder: &TextFolder| folder.role == Role::Labels;
+        let mut has_labels = input.options.labels.is_some() || self.label_files.iter().any(Option::is_some);
+        has_labels |= input.options.roles.values().any(|role| *role == Role::Labels);
+        if !has_labels {
+            choose_labels(&mut folders);
+            has_labels = folders.iter().any(is_labels);
+        }
+        self.add_tables(input, &images, &mut tables, has_labels, reader);
+        has_labels |= self.has_table_of_labels();
+        choose_runs(&mut folders, has_labels);
+        for (image, text) in folders.iter().filter(|folder| is_labels(folder)).flat_map(|folder| &folder.texts) {
+            self.label_files[*image] = Some((*text).to_owned());
+        }
+        self.add_text_folders(input, &folders, choices, reader);
+        // The labels may be in a part that was not read, so those of an earlier import must not count as withdrawn.
+        let is_undecided = |row: &PlanRow| {
+            row.role == Role::Unused
+                && row.choices.contains(&Role::Labels)
+                && ChosenRoles(input.options.roles).of(&row.path).is_none()
+        };
+        reader.has_skipped |= !has_labels && self.plan.iter().any(is_undecided);
+        let is_planned = |file: &str| {
+            self.plan.iter().any(|row| row.path == file || (row.role == Role::Run && file.starts_with(&row.path)))
+        };
+        for text in unused.iter().filter(|file| {
+            is_text_file(file) && input.options.labels.is_none() && !file.starts_with("runs/") && !is_planned(file)
+        }) {
+            reader.notices.add(no_image(), text);
+        }
+
+        self.has_split_folders = HashSet::<&str>::from_iter(images.iter().map(|image| folder_of(image)))
+            .into_iter()
+            .filter_map(split_in)
+            .collect::<HashSet<_>>()
+            .len()
+            > 1;
+        self.images = images.clone();
+        let in_table = |image, role: Option<Role>| {
+            self.tables.iter().any(|it| role.is_none_or(|role| it.role == role) && it.rows.contains_key(&image))
+        };
+        let strays = self.stray_pictures(
+            |image| self.label_files[image].is_some() || in_table(image, Some(Role::Labels)),
+            |image| in_table(image, None) || folders.iter().any(|folder| folder.texts.contains_key(&image)),
+        );
+        self.leave_out(strays, input, reader);
+        Ok(())
+    }
+
+    /// Pairs the images with the text files beside them, or with those in the folder that was given for labels. Returns
+    /// the files that are still unused.
+    fn pair_label_files<'a>(
+        &mut self,
+        input: &Input,
+        images: &[String],
+        mut unused: Vec<&'a str>,
+        reader: &mut Reader,
+    ) -> Result<Vec<&'a str>> {
+        let given = input.options.labels.map(Path::new);
+        let mut texts = match given {
+            Some(folder) if folder.is_file() => {
+                let error = input_error!(
+                    "this is a file. Give the folder of .txt labels.",
+                    "这是一个文件，请选择存放 .txt 标注的文件夹。"
+                );
+                return Err(error.at(folder.display()));
+            }
+            Some(folder) => source_files(folder, reader.job)?,
+            None => unused.iter().filter(|file| is_text_file(file)).map(|file| (*file).to_owned()).collect(),
+        };
+        texts.retain(|file| is_text_file(file));
+        let pairs = pair(images, &texts, given.is_some());
+        let paired: HashSet<&str> = pairs.iter().flatten().map(|&text| &*texts[text]).collect();
+        self.label_files = pairs.iter().map(|text| Some(texts[(*text)?].clone())).collect();
+        let Some(first) = pairs.iter().flatten().next().map(|&text| &texts[text]).or(given.and(texts.first())) else {
+            return Ok(unused);
+        };
+        let count = pairs.iter().flatten().count();
+        let Some(folder) = given else {
+            let path =
+                if paired.iter().all(|text| folder_of(text) == folder_of(first)) { folder_of(first) } else { "**/" };
+            let evidence = localised!(
+                "Each has its image's name, beside it or in a parallel folder",
+                "与图片同名，位于图片旁或对应的文件夹中"
+            );
+            let row =
+                PlanRow::new(format!("{path}*.txt"), Role::Labels, evidence).counting(count, Some(last_part(first)));
+            let row = ChosenRoles(input.options.roles).apply(row, &[Role::Labels, Role::Run, Role::Unused]);
+            if row.role != Role::Labels {
+                self.label_files.fill(None);
+            }
+            self.add_listed_run(input, row, "txt", paired.iter().map(|text| (*text).to_owned()).collect());
+            unused.retain(|file| !paired.contains(file));
+            return Ok(unused);
+        };
+        let evidence = localised!("It was given as the folder of labels", "被指定为标注文件夹");
+        self.plan.push(PlanRow::new(folder.display().to_string(), Role::Labels, evidence).counting(count, Some(first)));
+        texts
+            .iter()
+            .filter(|text| !paired.contains(text.as_str()))
+            .for_each(|text| reader.notices.add(no_image(), text));
+        if let Some(inner) =
+            dunce::canonicalize(folder).ok().and_then(|it| Some(it.strip_prefix(&input.root).ok()?.to_owned()))
+        {
+            unused.retain(|file| !Path::new(file).starts_with(&inner));
+        }
+        Ok(unused)
+    }
+
+    /// A table that cannot be parsed is listed in the plan with the cause. That is a fault only if the user chose it.
+    fn find_tables(
+        &mut self,
+        input: &Input,
+        names: &ImageNames,
+        unused: &[&str],
+        reader: &mut Reader,
+    ) -> Result<Vec<FoundTable>> {
+        let mut tables = Vec::new();
+        let candidates = unused
+            .iter()
+            .filter(|file| may_be_a_table(input, file, names) && reader.bounds.contains(&input.root.join(file)));
+        for file in Vec::from_iter(candidates.take(MOST_TABLES)) {
+            reader.job.fail_if_cancelled()?;
+            match FoundTable::read(&input.root, file, names, reader.encoding) {
+                Ok(table) => tables.extend(table),
+                Err(error) if ChosenRoles(input.options.roles).of(file).is_some_and(|role| role != Role::Unused) => {
+                    return Err(error);
+                }
+                Err(error) => {
+                    reader.has_skipped = true;
+                    reader.mark_used(&input.root.join(file));
+                    reader.notices.add(localised!("Tables that could not be read", "无法读取的表格"), &error);
+                    self.plan.push(PlanRow::new(*file, Role::Unused, localised!("It could not be read", "无法读取")));
+                }
+            }
+        }
+        Ok(tables)
+    }
+
+    /// Gives each table its role. Unless the labels are known, they are in the tables that may hold them, provided that
+    /// those agree. One that is named as labels counts before the others.
+    fn add_tables(
+        &mut self,
+        input: &Input,
+        images: &[String],
+        tables: &mut Vec<FoundTable>,
+        has_labels: bool,
+        reader: &mut Reader,
+    ) {
+        let chosen = ChosenRoles(input.options.roles);
+        let mut of_labels = Vec::from_iter(
+            tables.iter().filter(|it| !has_labels && it.may_be_labels() && chosen.of(&it.file).is_none()),
+        );
+        if of_labels.iter().any(|table| role_in_name(&table.file) == Some(Role::Labels)) {
+            of_labels.retain(|table| role_in_name(&table.file) == Some(Role::Labels));
+        }
+        let all_agree = of_labels
+            .iter()
+            .enumerate()
+            .all(|(index, table)| of_labels[..index].iter().all(|it| it.agrees_with(table)));
+        let of_labels =
+            HashSet::<String>::from_iter(of_labels.iter().filter(|_| all_agree).map(|table| table.file.clone()));
+        for mut table in tables.drain(..) {
+            let choices = table.choices();
+            let found = if of_labels.contains(&table.file) { Role::Labels } else { table.other_role() };
+            table.take_role(chosen.of(&table.file).filter(|role| choices.contains(role)).unwrap_or(found));
+            self.plan.push(chosen.apply(table.plan_row(images), &choices));
+            if table.role == Role::Unused {
+                continue;
+            }
+            reader.mark_used(&input.root.join(&table.file));
+            reader.notices.extend(std::mem::take(&mut table.notices));
+            for fault in std::mem::take(&mut table.faults) {
+                match table.role {
+                    Role::Labels => self.faults.push(fault),
+                    _ => reader.skip(fault),
+                }
+            }
+            self.tables.push(table);
+        }
+    }
+}
