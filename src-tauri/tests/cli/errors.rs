@@ -1,7 +1,5 @@
 //! Exit codes, and the flags and commands that messages name.
 
-use serde_json::json;
-
 use crate::shell::Shell;
 
 #[test]
@@ -70,10 +68,10 @@ fn error_of(shell: &Shell, arguments: &[&str]) -> String {
 #[test]
 fn an_error_of_core_names_the_flag_or_command_that_helps() {
     let shell = Shell::with_demo();
-    shell.write("texts.json", json!({"a.png": "text"}).to_string());
+    shell.write("texts.csv", b"image,label\na.png,\xd6\xd0\n");
     let cases: [(&[&str], &str); 4] = [
         (&["show", "w.errata", "s999"], "`errata list`"),
-        (&["import", "new.errata", "texts.json"], "--format table"),
+        (&["import", "new.errata", "texts.csv"], "--encoding gbk"),
         (&["waive", "w.errata", "none", "--reason", "known"], "--train"),
         (
             &["judge", "w.errata", "ocrad", "--model", "m", "--prompt-version", "v1", "--dry-run"],
@@ -90,9 +88,9 @@ fn an_error_of_core_names_the_flag_or_command_that_helps() {
 fn a_notice_names_its_flag_in_json_too() {
     let shell = Shell::new();
     shell.write("set/1.png", include_bytes!("../../icons/16x16.png"));
-    shell.write("set/labels.csv", "image,label\n1.png,one\n");
+    shell.write("set/kraken/1.txt", "one");
     let notices = shell.json(&["import", "w.errata", "set"])["notices"].to_string();
-    assert!(notices.contains("--format table"), "{notices}");
+    assert!(notices.contains("--role PATH=labels"), "{notices}");
 }
 
 #[test]

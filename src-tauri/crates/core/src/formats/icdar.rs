@@ -3,17 +3,20 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
 use regex::Regex;
 use serde_json::Value;
 
 use super::list_files::split_in;
 use super::reading::{Entry, EntryImage, EntrySink, ImageSearch, Importer, Input, LabelPlace, LabelSyntax};
 use super::regions::{Regions, numbered, region_of_class};
+use super::survey::{Role, role_in_name};
 use super::{Format, FormatName};
 use crate::base::error::{Result, input_error};
 use crate::base::limits::check_region_count;
 use crate::base::message::localised;
 use crate::files::delimited::without_escapes;
+use crate::files::image_places::is_image_name;
 use crate::files::paths::{folder_of, last_part, without_extension};
 use crate::files::text::{TextEncoding, has_extension, read_label, read_start};
 use crate::files::values::Row;
@@ -26,8 +29,9 @@ const IGNORED: &str = "###";
 /// The scripts that the multilingual sets write before each text.
 const SCRIPTS: [&str; 10] =
     ["Arabic", "Bangla", "Chinese", "Hindi", "Japanese", "Korean", "Latin", "Mixed", "None", "Symbols"];
-/// How many files are looked at to recognise the format.
+/// How many files of a folder, and how many folders, are looked at to recognise the format.
 const SAMPLED: usize = 20;
+const SAMPLED_FOLDERS: usize = 20;
 
 pub(super) struct Icdar;
 
@@ -84,9 +88,41 @@ fn script_and_text(written: &str) -> Option<(&str, &str)> {
     written.split_once(',').filter(|(script, _)| SCRIPTS.contains(script))
 }
 
-/// Each text file that is named after an image, as `img_1.txt` or `gt_img_1.txt`, with that image.
+/// The text files in the folders of boxes. A label may be a row of numbers too, so most of a folder's files must start
+/// with a box, and some box must have a letter. A folder that is named as a model's output counts only if it is the only
+/// one.
+fn files_of_boxes<'a>(input: &'a Input) -> Vec<&'a String> {
+    let mut by_folder = IndexMap::<&str, Vec<&String>>::new();
+    for file in input.files.iter().filter(|file| has_extension(Path::new(file), &["txt", "csv"])) {
+        by_folder.entry(folder_of(file)).or_default().push(file);
+    }
+    let holds_boxes = |files: &Vec<&String>| {
+        let texts =
+            Vec::from_iter(files.iter().take(SAMPLED).filter_map(|file| read_start(&input.root.join(file)).ok()));
+        let starts = Vec::from_iter(texts.iter().filter_map(|text| lines(text).next()).map(|(_, line)| text_box(line)));
+        let is_word = |found: TextBox| found.text == IGNORED || found.text.contains(char::is_alphabetic);
+        2 * starts.iter().flatten().count() > starts.len()
+            && texts.iter().flat_map(|text| lines(text)).filter_map(|(_, line)| text_box(line)).any(is_word)
+    };
+    // A set with a folder for each sample is judged by its first folders.
+    if !by_folder.values().take(SAMPLED_FOLDERS).any(holds_boxes) {
+        return Vec::new();
+    }
+    by_folder.retain(|_, files| holds_boxes(files));
+    if by_folder.keys().any(|folder| role_in_name(folder) != Some(Role::Run)) {
+        by_folder.retain(|folder, _| role_in_name(folder) != Some(Role::Run));
+    }
+    by_folder.into_values().flatten().collect()
+}
+
+/// Each such file that is named after an image, as `img_1.txt` or `gt_img_1.txt`, with that image. If the format was asked
+/// for and no folder looks like it, every text file is tried.
 fn box_files<'a>(input: &'a Input, search: &'a ImageSearch) -> impl Iterator<Item = (&'a String, String)> {
-    input.files.iter().filter(|file| has_extension(Path::new(file), &["txt"])).filter_map(|file| {
+    let mut files = files_of_boxes(input);
+    if files.is_empty() {
+        files.extend(input.files.iter().filter(|file| has_extension(Path::new(file), &["txt"])));
+    }
+    files.into_iter().filter_map(|file| {
         let stem = without_extension(last_part(file));
         let unprefixed = || search.find_by_stem(file, stem.strip_prefix("gt_")?);
         Some((file, search.find_by_stem(file, stem).or_else(unprefixed)?))
@@ -109,15 +145,11 @@ impl Format for Icdar {
 }
 
 impl Importer for Icdar {
-    /// A label may be a row of numbers too, so most files must start with a box, and some box must have a letter.
+    /// A fair part of the images must have boxes, since a repository may hold a program's example of them.
     fn recognises(&self, input: &Input) -> bool {
-        let texts = input.files.iter().filter(|file| has_extension(Path::new(file), &["txt"]));
-        let texts = Vec::from_iter(texts.take(SAMPLED).filter_map(|file| read_start(&input.root.join(file)).ok()));
-        let starts = Vec::from_iter(texts.iter().filter_map(|text| lines(text).next()).map(|(_, line)| text_box(line)));
-        let is_word = |found: TextBox| found.text == IGNORED || found.text.contains(char::is_alphabetic);
-        input.is_folder
-            && 2 * starts.iter().flatten().count() > starts.len()
-            && texts.iter().flat_map(|text| lines(text)).filter_map(|(_, line)| text_box(line)).any(is_word)
+        let images = || input.files.iter().filter(|file| is_image_name(file)).count();
+        let boxes = if input.is_folder { files_of_boxes(input).len() } else { 0 };
+        boxes > 0 && 4 * boxes > images()
     }
 
     fn read(&self, input: &Input, sink: &mut EntrySink) -> Result<()> {

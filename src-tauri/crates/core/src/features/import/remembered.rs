@@ -12,8 +12,17 @@ use crate::base::job::Job;
 use crate::files::documents::{DEFAULT_DPI, is_pdf};
 use crate::files::paths::{relative, tidy};
 use crate::model::ImageRef;
+use crate::model::log::Log;
 use crate::model::stored::{RememberedSource, SOURCES_KEY};
-use crate::store::{Snapshot, Workspace, queries, read_local, read_log, write_local};
+use crate::store::{Snapshot, Workspace, queries, read_local, read_logs, write_local};
+
+#[derive(Default)]
+struct Sources {
+    /// The request of each source's last import, with absolute paths.
+    found: Vec<ImportRequest>,
+    /// The names of the folders that are no longer there.
+    gone: Vec<String>,
+}
 
 impl ImportRequest {
     /// The request with each of its paths converted.
@@ -53,9 +62,9 @@ impl Workspace {
 
     /// The remembered sources. It fails if there is none, or if one is gone or may not be read.
     pub(crate) async fn required_sources(&self) -> Result<Vec<ImportRequest>> {
-        let sources = self.remembered_sources().await?;
+        let Sources { found: sources, gone } = self.remembered_sources().await?;
         let roots = self.roots(&mut self.begin_read().await?).await?;
-        if sources.is_empty() {
+        if sources.is_empty() && gone.is_empty() {
             return Err(input_error!(
                 "this workspace does not remember how its set was imported. Import the set into it once more; every edit is kept.",
                 "此工作区没有记录其数据集的导入方式。请再导入一次该数据集，所有修改都会保留。"
@@ -67,7 +76,7 @@ impl Workspace {
             .flat_map(ImportRequest::paths)
             .find(|it| !Path::new(it).exists() || !roots.allows(Path::new(it)))
             .cloned();
-        match unusable {
+        match gone.into_iter().next().or(unusable) {
             Some(path) => Err(input_error!(
                 "this source is gone, or is not in a folder that you chose. Import it from where it is now, or undo its import.",
                 "该来源已不存在，或不在你选择过的文件夹中。请从其现在的位置导入，或撤销那次导入。"
@@ -77,24 +86,27 @@ impl Workspace {
         }
     }
 
-    /// The request of each source's last import, with absolute paths. A source whose imports were all undone is left out.
-    async fn remembered_sources(&self) -> Result<Vec<ImportRequest>> {
+    /// A source whose imports were all undone is left out.
+    async fn remembered_sources(&self) -> Result<Sources> {
         let mut db = self.begin_read().await?;
         let roots = self.roots(&mut db).await?;
-        let mut sources = Vec::new();
+        let mut sources = Sources::default();
         for RememberedSource { key, root, request } in
             read_local::<Vec<_>>(&mut db, SOURCES_KEY).await?.unwrap_or_default()
         {
-            let folder = roots.folder_of(&ImageRef { root, ..ImageRef::default() });
-            let Some((folder, request)) = folder.zip(serde_json::from_value::<ImportRequest>(request).ok()) else {
+            let Ok(request) = serde_json::from_value::<ImportRequest>(request) else { continue };
+            if is_undone(&mut db, &key).await? {
+                continue;
+            }
+            let of_root = ImageRef { root, ..ImageRef::default() };
+            let Some(folder) = roots.folder_of(&of_root) else {
+                sources.gone.push(of_root.root);
                 continue;
             };
-            if !is_undone(&mut db, &key).await? {
-                let mut request = request.with_paths(|path| tidy(&folder.join(path).to_string_lossy()));
-                let folder = request.folder().to_owned();
-                request.roles.retain(|part, _| folder.join(part.split('*').next().unwrap_or(part)).exists());
-                sources.push(request);
-            }
+            let mut request = request.with_paths(|path| tidy(&folder.join(path).to_string_lossy()));
+            let folder = request.folder().to_owned();
+            request.roles.retain(|part, _| folder.join(part.split('*').next().unwrap_or(part)).exists());
+            sources.found.push(request);
         }
         Ok(sources)
     }
@@ -142,7 +154,12 @@ async fn is_undone(db: &mut Snapshot, key: &str) -> Result<bool> {
     let mut has_any = false;
     for batch in queries::batches::imports(db).await?.into_iter().filter(|batch| key_of(&batch.gesture) == key) {
         let Some(sample) = queries::edits::a_sample_changed_by(db, batch.seq).await? else { continue };
-        if read_log(db, &sample).await?.edits().any(|edit| edit.batch.seq == batch.seq && !edit.is_void) {
+        if read_logs(db, &[sample])
+            .await?
+            .iter()
+            .flat_map(Log::edits)
+            .any(|edit| edit.batch.seq == batch.seq && !edit.is_void)
+        {
             return Ok(false);
         }
         has_any = true;
@@ -159,7 +176,7 @@ pub(super) async fn with_remembered<'a>(
         return Ok(Cow::Borrowed(request));
     };
     let is_same = |earlier: &ImportRequest| resolved(Path::new(&earlier.path)).is_ok_and(|earlier| earlier == path);
-    let Some(earlier) = workspace.remembered_sources().await?.into_iter().find(is_same) else {
+    let Some(earlier) = workspace.remembered_sources().await?.found.into_iter().find(is_same) else {
         return Ok(Cow::Borrowed(request));
     };
     if let Some((then, _)) = earlier.dpi.zip(request.dpi).filter(|(then, now)| then != now) {

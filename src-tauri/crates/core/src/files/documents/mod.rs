@@ -15,7 +15,7 @@ pub(crate) use tiff_pages::tiff_page_count;
 
 use super::live_files::{open_file, read_file};
 use super::text::has_extension;
-use crate::base::error::{AtPath, Result, input_error};
+use crate::base::error::{AtPath, Error, Result, input_error};
 use crate::base::limits::{FILE_BYTES, MOST_PAGES};
 
 const INCHES_PER_METRE: f64 = 39.37;
@@ -40,7 +40,7 @@ pub(crate) struct DrawnPage {
 
 impl Document {
     pub fn open(file: &Path) -> Result<Self> {
-        let in_file = |error: crate::Error| error.at(file.display());
+        let in_file = |error: Error| error.at(file.display());
         if file.metadata().at_path(file)?.len() > FILE_BYTES {
             let megabytes = FILE_BYTES >> 20;
             let error = input_error!(

@@ -8,7 +8,7 @@ use hayro::hayro_interpret::{
 };
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{BezPath, Point, Rect, Vec2};
-use unicode_bidi::ParagraphBidiInfo;
+use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_normalization::UnicodeNormalization;
 
 /// A glyph's coordinates are in thousandths of its font's size.
@@ -18,7 +18,7 @@ const EM: f64 = 1000.0;
 const SPACE: f64 = 0.15;
 const COLUMN_GAP: f64 = 4.0;
 const NEXT_LINE: f64 = 0.6;
-const NEXT_BLOCK: f64 = 1.6;
+const NEXT_BLOCK: f64 = 1.9;
 
 pub(crate) struct TextBlock {
     pub text: String,
@@ -144,5 +144,8 @@ fn text_of(line: &[Letter]) -> String {
         }
     }
     let text = Vec::from_iter(text.split_whitespace()).join(" ");
-    ParagraphBidiInfo::new(&text, None).reorder_line(0..text.len()).into_owned()
+    let count = |classes: &[BidiClass]| text.chars().filter(|c| classes.contains(&bidi_class(*c))).count();
+    let direction =
+        if count(&[BidiClass::R, BidiClass::AL]) > count(&[BidiClass::L]) { Level::rtl() } else { Level::ltr() };
+    ParagraphBidiInfo::new(&text, Some(direction)).reorder_line(0..text.len()).into_owned()
 }

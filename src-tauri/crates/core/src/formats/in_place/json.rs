@@ -174,9 +174,9 @@ impl<'a> JsonFile<'a> {
 }
 
 /// A string as JSON. A file that escapes every character beyond ASCII, as Python does, goes on doing so.
-fn as_json(text: &str, record: &str) -> String {
+fn as_json(text: &str, is_escaped: bool) -> String {
     let json = to_json(text);
-    if !(record.is_ascii() && record.contains("\\u")) {
+    if !is_escaped {
         return json;
     }
     json.encode_utf16()
@@ -189,7 +189,9 @@ fn as_json(text: &str, record: &str) -> String {
 /// The splices in one record, which is a part of `text`. `key` is the path of its label, if that is known.
 pub(super) fn splices_in(text: &str, record: &str, key: Option<&str>, change: &Change) -> Splices {
     let leaves = leaves(record, &[]);
-    let replace = |leaf: &Leaf, new: &str| Splice { range: range_in(text, leaf.written), text: as_json(new, record) };
+    let is_escaped = record.is_ascii() && record.contains("\\u");
+    let replace =
+        |leaf: &Leaf, new: &str| Splice { range: range_in(text, leaf.written), text: as_json(new, is_escaped) };
     let (old, new) = match change {
         Change::Label { old, new } => (old.as_deref(), new),
         Change::Regions(regions) => return of_regions(&leaves, regions, replace),
@@ -205,7 +207,7 @@ pub(super) fn splices_in(text: &str, record: &str, key: Option<&str>, change: &C
             (Some(leaf), _) if leaf.text.as_deref() == old => Ok(vec![replace(leaf, new)]),
             (None, Some(members)) if old.is_none() && !key.contains('.') => {
                 let end = range_in(text, members.trim_end()).end;
-                Ok(vec![Splice { range: end..end, text: format!(", {}: {}", to_json(key), as_json(new, record)) }])
+                Ok(vec![Splice { range: end..end, text: format!(", {}: {}", to_json(key), as_json(new, is_escaped)) }])
             }
             _ => Err(no_place()),
         };

@@ -56,6 +56,9 @@ impl Importer for PlainFolder {
             );
             return Err(error.at(input.options.path));
         }
+        if let (false, [error]) = (input.is_folder, &survey.faults[..]) {
+            return Err(error.clone());
+        }
         survey.faults.iter().try_for_each(|error| sink.reader.skip_or_fail(error.clone()))?;
         sink.reader.job.begin(localised!("Reading labels and pages", "正在读取标注和页面"), survey.images.len());
         let labels = LabelFiles::new(input, sink.reader);
@@ -128,8 +131,11 @@ fn describe(
     reader: &mut Reader,
 ) -> impl Iterator<Item = (String, Prediction)> + use<> {
     if let Some(place) = entry.label_place {
-        sample.label = entry.label;
-        sample.label_places = vec![place];
+        // A label in a file of its own counts first. Tables that are both read as labels agree, and both get a correction.
+        if sample.label.is_none() || sample.label == entry.label {
+            sample.label = entry.label;
+            sample.label_places.push(place);
+        }
         drop_credentials_noting(&mut entry.fields, &mut reader.notices);
         sample.manifest_fields = (!entry.fields.is_empty()).then(|| Fields::new(&entry.fields));
     }

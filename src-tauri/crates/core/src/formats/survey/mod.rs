@@ -34,7 +34,7 @@ use super::reading::{Input, ReadOptions, Reader};
 use super::runs::files::RunFiles;
 use crate::base::error::{Error, Result};
 use crate::base::message::localised;
-use crate::files::paths::folder_of;
+use crate::files::paths::{folder_of, last_part};
 use crate::model::stored::SourceFormat;
 
 #[derive(Default)]
@@ -115,7 +115,8 @@ impl Survey {
         }
         if let Some(first) = images.first() {
             self.plan.push(
-                PlanRow::new("*", Role::Images, localised!("Images", "图片")).counting(images.len(), Some(first)),
+                PlanRow::new(common_folder(&images), Role::Images, localised!("Images", "图片"))
+                    .counting(images.len(), Some(last_part(first))),
             );
         }
         let unused = self.find_named_runs(format, input)?;
@@ -132,6 +133,13 @@ impl Survey {
         self.add_text_folders(input, &folders, &[Role::Run, Role::Unused], reader);
         Ok(())
     }
+}
+
+/// The folder that all the files lie under, with its last `/`.
+fn common_folder(files: &[String]) -> &str {
+    let first = files.first().map_or("", |file| folder_of(file));
+    let mut folders = std::iter::successors(Some(first), |folder| Some(folder_of(folder.strip_suffix('/')?)));
+    folders.find(|folder| files.iter().all(|file| file.starts_with(folder))).unwrap_or_default()
 }
 
 /// The folders of texts among the `unused` files, with the roles that the user gave them.

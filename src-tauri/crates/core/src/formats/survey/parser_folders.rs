@@ -69,6 +69,9 @@ impl<'a> ParserFiles<'a> {
             let is_of_a_document = |name: &str| is_a_document(name) || name.contains(".pdf-");
             let above = folder.split_inclusive('/').take_while(|part| !is_of_a_document(part.trim_end_matches('/')));
             let folder = &folder[..above.map(str::len).sum()];
+            // olmOCR writes into `results/` in the folder that it is given.
+            let of_olmocr = folder.strip_suffix("/results/").filter(|_| *parser == Parser::Olmocr);
+            let folder = of_olmocr.map_or(folder, |above| &folder[..=above.len()]);
             runs.entry(folder).or_insert(ParserRun { parser: *parser, files: Vec::new() }).files.extend(files);
         }
         runs

@@ -42,7 +42,10 @@ impl Survey {
         by_products.iter().for_each(|file| reader.mark_used(&input.root.join(file)));
         if let Some(example) = by_products.first() {
             let evidence = localised!("Crops and copies that a parser wrote", "解析器输出的裁图和副本");
-            self.plan.push(PlanRow::new("*", Role::Unused, evidence).counting(by_products.len(), Some(*example)));
+            self.plan.push(
+                PlanRow::new(format!("{}*", folder_of(example)), Role::Unused, evidence)
+                    .counting(by_products.len(), Some(*example)),
+            );
         }
         let (pdfs, images): (Vec<&str>, Vec<&str>) = pictures.iter().partition(|file| is_pdf(file));
         let has_other_files = pictures.len() + by_products.len() < input.files.len();
@@ -149,7 +152,11 @@ impl Survey {
         is_described: impl Fn(usize) -> bool,
     ) -> Vec<usize> {
         let images = &self.images;
-        let labelled = Vec::from_iter((0..images.len()).filter(|&image| has_label(image)));
+        let mut labelled = Vec::from_iter((0..images.len()).filter(|&image| has_label(image)));
+        // While it is in doubt which texts are the labels, any text shows where the set lies.
+        if labelled.is_empty() {
+            labelled.extend((0..images.len()).filter(|&image| is_described(image)));
+        }
         let of_the_set: HashSet<&str> = labelled.iter().map(|&image| folder_of(&images[image])).collect();
         let is_stray = |image: &usize| {
             let path = &images[*image];

@@ -7,7 +7,7 @@ use super::image_names::ImageNames;
 use super::label_files::{is_text_file, pair};
 use super::parser_folders::ParserFiles;
 use super::plan::{ChosenRoles, PlanRow, Role};
-use super::tables::{FoundTable, may_be_a_table};
+use super::tables::{FoundTable, may_be_a_table, may_name_images};
 use super::text_folders::{TextFolder, choose_labels, choose_runs};
 use super::{Survey, chosen_folders, role_in_name};
 use crate::base::error::{Result, input_error};
@@ -20,6 +20,12 @@ use crate::model::stored::SourceFormat;
 
 /// With more files than this that may be tables, the others are not looked into.
 const MOST_TABLES: usize = 100;
+
+const FEWEST_LABELLED_ONE_IN: usize = 20;
+
+fn has_chosen_labels(input: &Input) -> bool {
+    input.options.roles.values().any(|role| *role == Role::Labels)
+}
 
 fn no_image() -> Localised {
     localised!("Text files that match no image", "没有对应图片的文本文件")
@@ -42,8 +48,9 @@ impl Survey {
         let mut tables = self.find_tables(input, &names, &unused, reader)?;
 
         let is_labels = |folder: &TextFolder| folder.role == Role::Labels;
-        let mut has_labels = input.options.labels.is_some() || self.label_files.iter().any(Option::is_some);
-        has_labels |= input.options.roles.values().any(|role| *role == Role::Labels);
+        // A text beside one image in hundreds, such as a program's example, does not say where the set's labels are.
+        let has_label_files = self.label_files.iter().flatten().count() * FEWEST_LABELLED_ONE_IN > images.len();
+        let mut has_labels = has_label_files || input.options.labels.is_some() || has_chosen_labels(input);
         if !has_labels {
             choose_labels(&mut folders);
             has_labels = folders.iter().any(is_labels);
@@ -52,7 +59,7 @@ impl Survey {
         has_labels |= self.has_table_of_labels();
         choose_runs(&mut folders, has_labels);
         for (image, text) in folders.iter().filter(|folder| is_labels(folder)).flat_map(|folder| &folder.texts) {
-            self.label_files[*image] = Some((*text).to_owned());
+            self.label_files[*image].get_or_insert_with(|| (*text).to_owned());
         }
         self.add_text_folders(input, &folders, choices, reader);
         // The labels may be in a part that was not read, so those of an earlier import must not count as withdrawn.
@@ -71,12 +78,9 @@ impl Survey {
             reader.notices.add(no_image(), text);
         }
 
-        self.has_split_folders = HashSet::<&str>::from_iter(images.iter().map(|image| folder_of(image)))
-            .into_iter()
-            .filter_map(split_in)
-            .collect::<HashSet<_>>()
-            .len()
-            > 1;
+        let image_folders: HashSet<&str> = images.iter().map(|image| folder_of(image)).collect();
+        let splits: HashSet<&str> = image_folders.into_iter().filter_map(split_in).collect();
+        self.has_split_folders = splits.len() > 1;
         self.images = images.clone();
         let in_table = |image, role: Option<Role>| {
             self.tables.iter().any(|it| role.is_none_or(|role| it.role == role) && it.rows.contains_key(&image))
@@ -125,8 +129,8 @@ impl Survey {
                 "Each has its image's name, beside it or in a parallel folder",
                 "与图片同名，位于图片旁或对应的文件夹中"
             );
-            let row =
-                PlanRow::new(format!("{path}*.txt"), Role::Labels, evidence).counting(count, Some(last_part(first)));
+            let role = if has_chosen_labels(input) { Role::Unused } else { Role::Labels };
+            let row = PlanRow::new(format!("{path}*.txt"), role, evidence).counting(count, Some(last_part(first)));
             let row = ChosenRoles(input.options.roles).apply(row, &[Role::Labels, Role::Run, Role::Unused]);
             if row.role != Role::Labels {
                 self.label_files.fill(None);
@@ -168,6 +172,7 @@ impl Survey {
                 Err(error) if ChosenRoles(input.options.roles).of(file).is_some_and(|role| role != Role::Unused) => {
                     return Err(error);
                 }
+                Err(_) if !may_name_images(input, file) => {}
                 Err(error) => {
                     reader.has_skipped = true;
                     reader.mark_used(&input.root.join(file));

@@ -10,9 +10,11 @@ use super::names::role_in_name;
 use super::plan::{PlanRow, Role};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Notices, localised};
+use crate::files::image_places::is_image_name;
 use crate::files::paths::{folder_of, last_part, without_extension};
 use crate::files::text::{TextEncoding, has_extension, read_start};
 use crate::files::values::number;
+use crate::files::workbook::is_workbook;
 use crate::formats::list_files::split_in;
 use crate::formats::reading::{Entry, Input};
 use crate::formats::runs::tables::holds_free_text;
@@ -28,6 +30,8 @@ const LARGEST_BYTES: u64 = 128 << 20;
 const SAMPLED: usize = 50;
 /// A column whose texts are on average nearer to the labels than this is a run.
 const FARTHEST_NED: f64 = 0.6;
+/// In characters.
+const LONGEST_ATTRIBUTE: usize = 100;
 /// Errata's own files, and those that the formats of runs and attributes read by their names.
 const READ_BY_NAME: [&str; 6] = ["tags.tsv", "checksums.tsv", "export.json", "errata.json", "run.json", "judge.jsonl"];
 
@@ -62,6 +66,13 @@ pub(super) fn may_be_a_table(input: &Input, file: &str, names: &ImageNames) -> b
         && names.get(without_extension(last_part(file))).is_none_or(|_| !has_extension(&path, &["json", "txt"]))
         && (is_table_name(&path) || is_a_list())
         && path.metadata().is_ok_and(|about| about.len() <= LARGEST_BYTES)
+}
+
+/// Whether a file that cannot be parsed seems to be about the images. Any repository has JSON that is no table.
+pub(super) fn may_name_images(input: &Input, file: &str) -> bool {
+    let path = input.root.join(file);
+    let has_a_name = |start: String| start.split(['"', ',', ';', '\t', '\r', '\n']).any(is_image_name);
+    role_in_name(file) == Some(Role::Labels) || is_workbook(&path) || read_start(&path).is_ok_and(has_a_name)
 }
 
 impl FoundTable {
@@ -117,6 +128,12 @@ impl FoundTable {
         let is_about_them = 2 * found.rows.len() > table.rows.len().min(names.paths.len()) && !may_match_by_chance;
         found.table = table;
         found.guess_from_contents();
+        // In `labels.csv`, the one column beside the images' names is the label, whatever it is called.
+        let is_a_list_of_labels =
+            found.guessed.len() == 2 && found.may_have_unnamed_labels() && !found.has(ColumnRole::Prediction);
+        if let Some(text) = found.guessed.iter_mut().find(|it| is_a_list_of_labels && it.role != ColumnRole::Image) {
+            (text.role, text.name) = (ColumnRole::Label, None);
+        }
         Ok(is_about_them.then_some(found))
     }
 
@@ -128,7 +145,8 @@ impl FoundTable {
         self.guessed.iter().find(|mapped| mapped.role == ColumnRole::Label).map(|mapped| &*mapped.column)
     }
 
-    /// Finds the runs whose columns are named only after their models, and leaves figures out of the attributes.
+    /// Finds the runs whose columns are named only after their models, and leaves figures and long texts out of the
+    /// attributes.
     fn guess_from_contents(&mut self) {
         let is_named_as_a_run = role_in_name(&self.file) == Some(Role::Run);
         let label = self.label_column().map(str::to_owned);
@@ -143,9 +161,11 @@ impl FoundTable {
                 None => is_named_as_a_run && holds_free_text(table, column),
             };
             let is_a_figure = || table.values(column).filter_map(number).any(|number| number.fract() != 0.0);
+            let is_long = |text: &str| text.contains('\n') || text.chars().count() > LONGEST_ATTRIBUTE;
+            let is_prose = || table.values(column).filter_map(|value| value.as_str()).any(is_long);
             if is_a_run && column != SPLIT {
                 (mapped.role, mapped.name) = (ColumnRole::Prediction, Some(column.clone()));
-            } else if is_a_figure() || (is_named_as_a_run && holds_numbers(table, column)) {
+            } else if is_a_figure() || is_prose() || (is_named_as_a_run && holds_numbers(table, column)) {
                 (mapped.role, mapped.name) = (ColumnRole::Unused, None);
             }
         }
@@ -180,11 +200,17 @@ impl FoundTable {
             Role::Run
         } else if self.guessed.len() == 1 && self.split().is_some() {
             Role::Split
-        } else if describes && !self.has(ColumnRole::Label) {
+        } else if describes && !self.has(ColumnRole::Label) && !self.may_have_unnamed_labels() {
             Role::Attributes
         } else {
             Role::Unused
         }
+    }
+
+    /// Whether it is named as the labels and has a column of texts, though no column is called so.
+    fn may_have_unnamed_labels(&self) -> bool {
+        role_in_name(&self.file) == Some(Role::Labels)
+            && self.text_column().is_some_and(|it| holds_free_text(&self.table, it))
     }
 
     pub(super) fn choices(&self) -> Vec<Role> {
@@ -256,6 +282,9 @@ impl FoundTable {
             }
             Role::Attributes => localised!("Its rows name the images, and hold no label", "各行指向图片，但不含标注"),
             Role::Split => localised!("It lists images, and is named after a split", "列出了图片，并以数据划分命名"),
+            _ if !self.has(ColumnRole::Label) && self.may_have_unnamed_labels() => {
+                localised!("It is named as labels, but no column is", "文件名表明这是标注，但看不出是哪一列")
+            }
             _ if self.may_be_labels() => {
                 localised!("It may hold labels, but so does another file", "其中可能是标注，但另有文件也含标注")
             }

@@ -55,9 +55,13 @@ pub(super) fn read(root: &Path, files: &[PathBuf], samples: &mut Samples, reader
             annotations: Vec::new(),
             encoding: reader.encoding,
         };
+        // test.json is not read if test.jsonl is there, but it holds the same labels.
+        let twin = Some(file.with_extension("json")).filter(|twin| file.ends_with("test.jsonl") && twin.is_file());
+        let twin = twin.map(|twin| LabelPlace::in_file(&twin, LabelSyntax::Json { key: None }));
         reader.rows(file, |mut row, place, notices| {
             let image = take_image(&mut row)?;
             let mut sample = parser.sample(row, &image, place, notices)?;
+            sample.label_places.extend(twin.clone());
             let first = ListedImage { index: samples.len(), last_file: None };
             let listed = by_image.entry(join_key(&sample.path)).or_insert(first);
             let parts = matching_parts(&image, &format!("{}/{}", root.display(), sample.path));

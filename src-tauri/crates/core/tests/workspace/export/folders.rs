@@ -10,7 +10,7 @@ use crate::support::exports::*;
 use crate::support::*;
 
 fn formats() -> impl Iterator<Item = ExportFormat> {
-    ExportFormat::choices().into_iter().filter(|choice| !choice.needs_pages).map(|choice| choice.format)
+    formats_of_the_set().filter(|choice| !choice.needs_pages).map(|choice| choice.format)
 }
 
 #[tokio::test(flavor = "multi_thread")]

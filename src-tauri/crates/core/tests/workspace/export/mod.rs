@@ -6,4 +6,5 @@ mod overwrite;
 mod private_and_model_made;
 mod release_summary;
 mod rows;
+mod upstream;
 mod v5;

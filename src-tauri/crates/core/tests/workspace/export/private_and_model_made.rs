@@ -1,7 +1,7 @@
 //! The flags `private` and `model_made`, which survive every export and import.
 
 use errata_core::Job;
-use errata_core::export::{ExportFormat, ExportRequest};
+use errata_core::export::ExportRequest;
 use errata_core::import::SourceFormat;
 use errata_core::report::ReportRequest;
 use errata_core::team::{PatchRequest, ShareRequest};
@@ -39,7 +39,7 @@ async fn private_and_model_made_come_back_from_every_format() {
     let folder = with_a_model_made_label();
     let workspace = folder.open("set").await;
     set_private(&workspace, &folder, true).await;
-    for (number, choice) in ExportFormat::choices().into_iter().filter(|choice| !choice.needs_pages).enumerate() {
+    for (number, choice) in formats_of_the_set().filter(|choice| !choice.needs_pages).enumerate() {
         let name = format!("out{number}");
         let request = ExportRequest { folder: folder.text_path(&name), format: choice.format, ..Default::default() };
         write(&workspace, request).await.unwrap();

@@ -3,27 +3,8 @@
 use errata_core::import::{ImportRequest, SourceFormat};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, TestWorkspace, has_notice, test_row, verdict_row};
-
-/// A folder `set` with these images and text files.
-fn set_of(images: &[&str], texts: &[(&str, &str)]) -> Folder {
-    let folder = Folder::new();
-    for (name, shade) in images.iter().zip(0..) {
-        folder.scan(&format!("set/{name}"), shade);
-    }
-    for (name, text) in texts {
-        folder.write(&format!("set/{name}"), text);
-    }
-    folder
-}
-
-async fn labels(workspace: &TestWorkspace) -> Vec<String> {
-    let mut labels = Vec::new();
-    for id in workspace.ids("").await {
-        labels.push(workspace.label(&id).await.unwrap_or("(none)".into()));
-    }
-    labels
-}
+use crate::support::found::{labels, roles_in, set_of};
+use crate::support::{has_notice, test_row, verdict_row};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_repository_gives_its_labels_and_runs_and_no_chart() {
@@ -35,9 +16,9 @@ async fn a_repository_gives_its_labels_and_runs_and_no_chart() {
     let (workspace, report) = folder.import_new(folder.request("set")).await;
     assert_eq!(labels(&workspace).await, ["one", "two", "(none)"]);
     assert_eq!([workspace.prediction_of("1", "a").await, workspace.prediction_of("2", "b").await], ["0ne", "tw0"]);
-    let told =
-        [("as labels", "ground-truth/"), ("as runs", "results/a/"), ("apart", "accuracy.png"), ("skipped", "2.txt")];
-    assert!(told.iter().all(|(words, example)| has_notice(&report.notices, words, example)), "{report:?}");
+    let plan = ["Images scans/", "Labels ground-truth/", "Run b/", "Run results/a/", "Unused accuracy.png"];
+    assert_eq!(roles_in(&report.plan), plan);
+    assert!(has_notice(&report.notices, "skipped", "2.txt"), "{report:?}");
 
     workspace.set(json!({"sample": "1", "label": "One"})).await;
     workspace.reimport(&folder, "set").await;
@@ -204,18 +185,4 @@ async fn a_side_file_in_another_encoding_does_not_block_the_labels() {
     let (workspace, report) = folder.import_new(folder.request("set")).await;
     assert_eq!(workspace.contents_of("a").await, ["text_block: x"]);
     assert!(has_notice(&report.notices, "not read", "fileState.txt"));
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_tiff_with_a_second_page_is_named() {
-    let folder = set_of(&["one.tif"], &[]);
-    let mut pages =
-        tiff::encoder::TiffEncoder::new(std::fs::File::create(folder.path("set/two.tif")).unwrap()).unwrap();
-    for shade in [1, 2] {
-        pages.write_image::<tiff::encoder::colortype::Gray8>(1, 1, &[shade]).unwrap();
-    }
-    drop(pages);
-    let (_, report) = folder.import_new(folder.request("set")).await;
-    assert!(has_notice(&report.notices, "several pages", "two.tif"));
-    assert!(!has_notice(&report.notices, "", "one.tif"));
 }

@@ -92,7 +92,6 @@ async fn a_single_file_that_v5_cannot_make_sense_of_is_read_or_named_for_what_it
     assert_eq!(folder.open("talk.jsonl").await.label("a").await.unwrap(), "text");
     for texts in [json!({"a.png": "text"}).to_string(), format!("{:#}", json!({"a.png": "text"}))] {
         folder.write("texts.json", texts);
-        let refusal = folder.import("w.errata", &folder.request("texts.json")).await.unwrap_err();
-        assert!(refusal.to_string().contains("“Table”"), "{refusal}");
+        assert_eq!(folder.import_new(folder.request("texts.json")).await.0.label("a").await.unwrap(), "text");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use errata_core::Job;
-use errata_core::export::{ExportFormat, ExportRequest, Purpose};
+use errata_core::export::{ExportRequest, Purpose};
 use errata_core::import::SourceFormat::{self, *};
 use serde_json::json;
 
@@ -44,7 +44,7 @@ const TEXT_ONLY: [SourceFormat; 3] = [PaddleRec, Tesstrain, PaddleLabel];
 
 #[test]
 fn every_format_that_is_written_is_tried() {
-    let choices = ExportFormat::choices().into_iter().filter(|choice| choice.purpose != Purpose::Benchmark);
+    let choices = crate::support::exports::formats_of_the_set().filter(|choice| choice.purpose != Purpose::Benchmark);
     let untried = choices.filter(|choice| !FORMATS.iter().any(|(format, _)| choice.format == (*format).into()));
     assert_eq!(untried.map(|choice| choice.format).collect::<Vec<_>>(), []);
 }

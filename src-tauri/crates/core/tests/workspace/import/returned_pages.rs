@@ -67,15 +67,3 @@ async fn a_merge_tells_of_a_correction_to_a_region_that_was_deleted() {
     theirs.set(json!({"sample": "p", "region": "4", "content": "corrected"})).await;
     assert!(has_notice(&ours.merge_from(&folder, "theirs.errata").await.unwrap().notices, "one person deleted", "p 4"));
 }
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_table_beside_unlabelled_images_is_pointed_out() {
-    let folder = Folder::new();
-    folder.image("set/1.png", 0);
-    folder.write("set/labels.csv", "image,label\n1.PNG,one\n");
-    let report = folder.import("w.errata", &folder.request("set")).await.unwrap();
-    assert!(has_notice(&report.notices, "another format (table)", "labels.csv"));
-    let as_table = errata_core::import::ImportRequest { format: Some(SourceFormat::Table), ..folder.request("set") };
-    folder.import("t.errata", &as_table).await.unwrap();
-    assert_eq!(TestWorkspace::open(&folder.path("t.errata")).await.sample("1").await.unwrap().image.width, 4);
-}

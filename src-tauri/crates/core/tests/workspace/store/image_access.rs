@@ -1,6 +1,6 @@
 //! Which files a workspace reads as its images, and which of them may leave it.
 
-use errata_core::export::{ExportFormat, ExportRequest};
+use errata_core::export::ExportRequest;
 use errata_core::images::ImageState;
 use errata_core::import::SourceFormat::{Imagefolder, V5};
 use errata_core::import::{ImportRequest, outside_folders};
@@ -61,7 +61,7 @@ async fn no_format_writes_a_changed_image_and_each_says_so() {
     write_plain_set(&folder, "set", &[1, 2]);
     let workspace = folder.open("set").await;
     save(&folder, "set/1.png", &noise(9));
-    for (turn, choice) in ExportFormat::choices().into_iter().filter(|choice| !choice.needs_pages).enumerate() {
+    for (turn, choice) in formats_of_the_set().filter(|choice| !choice.needs_pages).enumerate() {
         let name = format!("out{turn}");
         let report =
             write(&workspace, ExportRequest { format: choice.format, ..request(&folder, &name, V5) }).await.unwrap();

@@ -1,6 +1,6 @@
 //! Helpers for the tests of exports.
 
-use errata_core::export::{ExportReport, ExportRequest};
+use errata_core::export::{ExportFormat, ExportReport, ExportRequest, FormatChoice, Purpose};
 use errata_core::import::SourceFormat;
 use errata_core::{Job, Result};
 use image::RgbImage;
@@ -32,4 +32,9 @@ pub fn noise(seed: u64) -> RgbImage {
 pub fn save(folder: &Folder, name: &str, image: &RgbImage) {
     folder.write(name, "");
     image.save(folder.path(name)).unwrap();
+}
+
+/// The formats that are written from the workspace. The others are made from the source's own files and text.
+pub fn formats_of_the_set() -> impl Iterator<Item = FormatChoice> {
+    ExportFormat::choices().into_iter().filter(|choice| choice.purpose != Purpose::Upstream)
 }

@@ -2,6 +2,7 @@
 
 mod copies;
 pub mod exports;
+pub mod found;
 pub mod mock_server;
 mod regions;
 mod sessions;

@@ -18,10 +18,10 @@ use self::provenance::Provenance;
 use self::runs::{IncomingRun, dropped_runs, match_runs};
 use self::samples::{IncomingSample, SampleMatch, SampleMatcher};
 use super::read::added_runs::AddedRuns;
-use super::read::runs::old_records;
+use super::read::runs::{of_whole_documents, old_records};
 use super::read::{Source, SourceSet};
 use super::{AddRunRequest, ImportRequest, WorkspaceBefore};
-use crate::base::error::{Error, Result, input_error};
+use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::message::Notices;
 use crate::formats::reading::Reader;
 use crate::formats::reading::own_output::{Exported, OwnOutput};
@@ -199,6 +199,9 @@ fn no_record_is_left(known: &[KnownSample], notices: &Notices) -> Error {
             "every record that names a sample was made from the image that had that name before, and was left out ({count}, such as {example}). The samples keep the records that they have. To add these, give each its image's present name or its `image_sha256`.",
             "能对应到样本的记录都来自此前使用该名字的图片，因此均未计入（共 {count} 条，如 {example}）。各样本已有的记录保持不变。如需添加这些记录，请为每条写上图片现在的名字或 `image_sha256`。"
         );
+    }
+    if let Some(notice) = notices.0.iter().find(|notice| notice.message == of_whole_documents()) {
+        return Error { code: ErrorCode::BadInput, message: of_whole_documents().at(&notice.examples[0]) };
     }
     let example = notices.0.iter().flat_map(|notice| &notice.examples).next();
     let example = example.map(|first| format!(" ({first})")).unwrap_or_default();

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::runs::SourceRun;
+use super::runs::{SourceRun, of_whole_documents};
 use super::sample_lookup::SampleLookup;
 use crate::base::error::{Error, Result, input_error};
 use crate::base::limits::{LINE_BYTES, check_text};
-use crate::base::message::{Notices, localised};
+use crate::base::message::Notices;
 use crate::files::folders::{file_name, files_under};
 use crate::files::paths::{folder_of, last_part, without_extension};
 use crate::files::spill::DiskVec;
@@ -27,10 +27,19 @@ pub(super) struct RunFolder<'a> {
     of_documents: bool,
     /// What parsers' files and layout lines say about each sample.
     parsed: DiskVec<PredictionRecord>,
-    /// The kind of file that gave each of those. None stands for layout lines.
-    parsed_by: HashMap<usize, Option<Parser>>,
+    /// The rank of each page that came from a parser's file.
+    ranks: HashMap<usize, Rank>,
     /// The folders in which a parser's file has been read.
     parser_folders: HashSet<String>,
+}
+
+/// Of two descriptions of one page, the lesser counts. The fields are compared in this order.
+#[derive(PartialEq, PartialOrd)]
+struct Rank {
+    has_no_regions: bool,
+    /// It is a page of a whole document, and not a file that is named after the sample.
+    is_by_number: bool,
+    parser: Parser,
 }
 
 fn twice(file: &Path) -> Error {
@@ -58,15 +67,8 @@ impl<'a> RunFolder<'a> {
         };
         let of_documents = scheme.is_for_documents();
         let parsed = DiskVec::new(run.reviews.file());
-        let mut reading = Self {
-            run,
-            folder,
-            lookup,
-            of_documents,
-            parsed,
-            parsed_by: HashMap::new(),
-            parser_folders: HashSet::new(),
-        };
+        let mut reading =
+            Self { run, folder, lookup, of_documents, parsed, ranks: HashMap::new(), parser_folders: HashSet::new() };
         for name in &names {
             reader.job.fail_if_cancelled()?;
             if let Some(parser) = Parser::of_file(&folder.join(name)) {
@@ -110,38 +112,33 @@ impl<'a> RunFolder<'a> {
         for page in document.pages {
             // Page images that were given to the parser one by one have its files' own names.
             let by_own_name = (is_one_page && parser != Parser::Olmocr).then(|| self.sample_named(name)).flatten();
-            let by_document = document.names.iter().find_map(|document| {
-                let as_whole =
-                    || self.sample_named(&format!("{}{document}.md", folder_of(name))).filter(|_| is_one_page);
-                let as_page = || self.lookup.by_document_page(document, page.number?, notices);
-                let is_first = page.number.is_none_or(|number| number == 1);
-                is_first.then(as_whole).flatten().or_else(as_page)
-            });
-            let Some(sample) = by_own_name.or(by_document) else {
+            let may_be_an_image = is_one_page && page.number.is_none_or(|number| number == 1);
+            let as_whole = |document: &String| self.sample_named(&format!("{}{document}.md", folder_of(name)));
+            let by_name = by_own_name.or_else(|| document.names.iter().filter(|_| may_be_an_image).find_map(as_whole));
+            let as_page = |document: &String| self.lookup.by_document_page(document, page.number?, notices);
+            let Some(sample) = by_name.or_else(|| document.names.iter().find_map(as_page)) else {
                 let number =
                     page.number.filter(|_| !is_one_page).map(|number| format!(" {number}")).unwrap_or_default();
                 let document = if parser == Parser::Olmocr { &document.names[0] } else { name };
                 self.run.count_unmatched(&self.folder.display().to_string(), &format!("{document}{number}"), notices);
                 continue;
             };
-            match self.parsed_by.get(&sample) {
-                // DeepSeek-OCR writes a document both with its tags and without them, and olmOCR may have run twice.
-                Some(&earlier) if earlier == Some(parser) && parser < Parser::Deepseek => return Err(twice(&file)),
-                Some(&Some(earlier)) if earlier < parser || (earlier == Parser::Deepseek && page.blocks.is_empty()) => {
-                    continue;
-                }
-                _ => {}
+            let rank = Rank { has_no_regions: page.blocks.is_empty(), is_by_number: by_name.is_none(), parser };
+            match self.ranks.get(&sample) {
+                Some(earlier) if *earlier < rank => continue,
+                // olmOCR's workspace may hold a document twice, and its later line counts.
+                Some(earlier) if *earlier == rank && parser != Parser::Olmocr => return Err(twice(&file)),
+                _ => _ = self.ranks.insert(sample, rank),
             }
             let text = page.markdown();
             check_text(&text).map_err(|error| error.at(file.display()))?;
             let regions = page.into_regions(|| self.lookup.frame_of(sample), &file, notices);
-            self.put_parsed(sample, Some(parser), Prediction { regions, ..PredictionRecord::of_text(text).prediction });
+            self.put_parsed(sample, Prediction { regions, ..PredictionRecord::of_text(text).prediction });
         }
         Ok(())
     }
 
-    fn put_parsed(&mut self, sample: usize, by: Option<Parser>, prediction: Prediction) {
-        self.parsed_by.insert(sample, by);
+    fn put_parsed(&mut self, sample: usize, prediction: Prediction) {
         self.parsed.put(sample, PredictionRecord { prediction, ..PredictionRecord::of_text(String::new()) });
     }
 
@@ -175,11 +172,7 @@ impl<'a> RunFolder<'a> {
             && let Some(regions) = from_lines(&text, &file, notices)
         {
             if !self.parsed.has(sample) {
-                self.put_parsed(
-                    sample,
-                    None,
-                    Prediction { regions, ..PredictionRecord::of_text(String::new()).prediction },
-                );
+                self.put_parsed(sample, Prediction { regions, ..PredictionRecord::of_text(String::new()).prediction });
             }
             return Ok(());
         }
@@ -195,11 +188,7 @@ impl<'a> RunFolder<'a> {
 
     fn note_if_of_a_document(&self, name: &str, notices: &mut Notices) {
         if self.lookup.by_document_page(without_extension(last_part(name)), 2, &mut Notices::default()).is_some() {
-            let message = localised!(
-                "Texts of whole documents do not say where each page starts. Add the parser's JSON, or a file for each page",
-                "整份文档的文本没有标明各页的起点。请添加解析器输出的 JSON，或每页一个文件"
-            );
-            notices.add(message, name);
+            notices.add(of_whole_documents(), name);
         }
     }
 }

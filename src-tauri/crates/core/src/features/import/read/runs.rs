@@ -300,3 +300,10 @@ pub(crate) fn old_records() -> Localised {
         "这些记录来自此前使用该名字的图片，不计入结果"
     )
 }
+
+pub(crate) fn of_whole_documents() -> Localised {
+    localised!(
+        "Texts of whole documents do not say where each page starts. Add the parser's JSON, or a file for each page",
+        "整份文档的文本没有标明各页的起点。请添加解析器输出的 JSON，或每页一个文件"
+    )
+}

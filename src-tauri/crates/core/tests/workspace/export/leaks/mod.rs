@@ -12,7 +12,7 @@ use std::io::Read;
 
 use errata_core::Job;
 use errata_core::edits::{Replacement, RunChange};
-use errata_core::export::{ExportFormat, ExportRequest, Pairs};
+use errata_core::export::{ExportRequest, Pairs};
 use errata_core::import::SourceFormat;
 use errata_core::report::ReportRequest;
 use errata_core::team::{PatchReport, PatchRequest, ShareRequest};
@@ -80,7 +80,7 @@ async fn share(
 
 /// Writes every format, with pairs and cut regions too, and a report, all under `out/`.
 async fn write_everything(workspace: &TestWorkspace, folder: &Folder, has_pages: bool) {
-    for (number, choice) in ExportFormat::choices().into_iter().filter(|it| has_pages || !it.needs_pages).enumerate() {
+    for (number, choice) in formats_of_the_set().filter(|it| has_pages || !it.needs_pages).enumerate() {
         let request = |kind: &str| ExportRequest {
             folder: folder.text_path(&format!("out/{kind}{number}")),
             format: choice.format,
