@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { PlanRole, PlanRow } from "../../api";
 import { Button, Select } from "../../components";
 import { formatCount, useLocalised, useText } from "../../i18n";
+import { Reason } from "../../shared/editor/Reason";
 import { planStrings } from "./planStrings";
 
 /** With more runs than this, the others are shown on request. */
@@ -61,7 +62,8 @@ function Part({ row, busy, onChoose }: Omit<PlanProps, "plan"> & { row: PlanRow 
           {path}
         </div>
         <div className="muted">
-          {[localised(evidence), example && text.example(example)].filter(Boolean).join(" · ")}
+          <Reason>{localised(evidence)}</Reason>
+          {example && example !== path && ` · ${text.example(example)}`}
         </div>
       </th>
       <td className="number">{count === null ? "" : formatCount(count)}</td>

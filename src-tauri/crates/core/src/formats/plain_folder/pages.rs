@@ -4,24 +4,29 @@ use std::collections::VecDeque;
 
 use errata_metrics::geometry::corners;
 
-use crate::base::error::{Result, input_error};
+use crate::base::error::{AtPath, Result, input_error};
 use crate::base::limits::MOST_REGIONS;
 use crate::base::message::localised;
 use crate::base::parallel::in_parallel;
 use crate::files::documents::{Document, DrawnPage, TextBlock, is_pdf};
+use crate::files::live_files::file_sha256;
 use crate::files::paths::last_part;
 use crate::formats::reading::{EntrySink, Input, SourceSample};
 use crate::formats::survey::DocumentPage;
-use crate::model::stored::{SOURCE_DOCUMENT, SOURCE_PAGE};
+use crate::model::stored::{SOURCE_DOCUMENT, SOURCE_DOCUMENT_HASH, SOURCE_PAGE};
 use crate::model::{Fields, FoundRegion, Prediction};
 
 /// How many pages are drawn at once, and so held in memory.
 const PAGES_AT_ONCE: usize = 8;
 
+/// How many digits of a document's hash its pages keep.
+const HASH_DIGITS: usize = 16;
+
 /// It must be asked for each page of a document, in order.
 #[derive(Default)]
 pub(super) struct PageDrawer {
     document: Option<Result<Document>>,
+    hash: String,
     drawn: VecDeque<Result<DrawnPage>>,
 }
 
@@ -37,7 +42,9 @@ impl PageDrawer {
         let file = input.root.join(&page.document);
         if page.index == 0 {
             sink.reader.mark_used(&file);
-            *self = Self { document: Some(Document::open(&file)), drawn: VecDeque::new() };
+            let hash = file_sha256(&file).at_path(&file).map(|hash| hash[..HASH_DIGITS].to_owned());
+            let document = hash.clone().and_then(|_| Document::open(&file));
+            *self = Self { document: Some(document), hash: hash.unwrap_or_default(), drawn: VecDeque::new() };
         }
         let document = self.document.as_ref().expect("a document's first page is asked for first");
         let document = document.as_ref().map_err(Clone::clone)?;
@@ -64,6 +71,7 @@ impl PageDrawer {
         sample.path = path;
         sample.unpacked = Some(image);
         sample.attributes.insert(SOURCE_DOCUMENT.into(), page.document.clone());
+        sample.attributes.insert(SOURCE_DOCUMENT_HASH.into(), self.hash.clone());
         sample.attributes.insert(SOURCE_PAGE.into(), number.to_string());
         if with_text_layer && drawn.text_layer.is_empty() {
             sink.reader.notices.add(

@@ -115,7 +115,7 @@ impl Survey {
         }
         if let Some(first) = images.first() {
             self.plan.push(
-                PlanRow::new(common_folder(&images), Role::Images, localised!("Images", "图片"))
+                PlanRow::new(common_folder(&images), Role::Images, localised!("Each is a sample", "每张是一个样本"))
                     .counting(images.len(), Some(last_part(first))),
             );
         }

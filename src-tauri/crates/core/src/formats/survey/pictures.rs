@@ -66,7 +66,7 @@ impl Survey {
                     Role::Unused,
                     localised!("A few pictures beside a set of PDFs", "一组 PDF 之外的少量图片"),
                 ),
-                false => PlanRow::new(folder, Role::Images, localised!("Images", "图片")),
+                false => PlanRow::new(folder, Role::Images, localised!("Each is a sample", "每张是一个样本")),
             };
             let row = chosen.apply(row.counting(files.len(), files.first().map(|file| last_part(file))), &CHOICES);
             if row.role == Role::Images {

@@ -19,7 +19,7 @@ async fn each_page_is_a_sample_that_knows_its_document_and_the_text_layer_is_a_r
     assert_eq!((&*report.scheme, report.plan[0].count), ("document", Some(4)));
     let page = workspace.sample("report_p2").await.unwrap();
     assert_eq!((page.image.width, page.image.height), (400, 200));
-    assert_eq!(json!(page.attributes), json!({"source_document": "report.pdf", "source_page": "2"}));
+    assert_eq!(["source_document", "source_page"].map(|name| &page.attributes[name]), ["report.pdf", "2"]);
     assert_eq!(workspace.prediction_of("report_p1", "text layer").await, "First page");
     assert!(has_notice(&report.notices, "no text layer", "report.pdf:3"));
 
@@ -29,6 +29,18 @@ async fn each_page_is_a_sample_that_knows_its_document_and_the_text_layer_is_a_r
     assert!(refusal.to_string().contains("drawn at 144 dpi"), "{refusal}");
     folder.write("set/report.pdf", pdf_of(&["First page", "Second", "", "Added"]));
     assert_eq!(workspace.reimport(&folder, "set").await.new_samples, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_page_that_is_now_drawn_with_other_pixels_is_the_same_sample() {
+    let folder = set_of(&[], &[("memo.pdf", &pdf_of(&["Memo"]))]);
+    let workspace = folder.open("set").await;
+    let drawn = folder.files("set.images").into_keys().next().unwrap();
+    folder.scan(&format!("set.images/{}", drawn.display()), 7);
+    workspace.accept_images("a", &["memo".into()], &Job::default()).await.unwrap();
+    workspace.set(json!({"sample": "memo", "status": "rework"})).await;
+    assert_eq!(workspace.reimport(&folder, "set").await.changes, 0);
+    assert_eq!(workspace.ids("").await, ["memo"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

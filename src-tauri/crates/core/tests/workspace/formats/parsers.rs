@@ -105,6 +105,17 @@ async fn images_of_pages_are_found_whether_they_count_from_zero_or_one() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_answer_that_was_cut_short_keeps_its_whole_blocks() {
+    let whole = r#"[{"bbox": [0, 0, 9, 9], "category": "Text", "text": "One"}"#;
+    for rest in ["\n", r#", {"bbox": [0, 9, 9, 19], "category": "Formula", "text": "x^{2} + {"#] {
+        let folder = set_of(&["a.png"], &[("dots/a.json", &format!("{whole}{rest}"))]);
+        let (workspace, report) = folder.import_new(folder.request("set")).await;
+        assert_eq!(workspace.prediction_of("a", "dots").await, "One");
+        assert!(has_notice(&report.notices, "cut short", "a.json"));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn the_markdown_of_a_whole_document_is_given_to_no_page() {
     let folder = Folder::new();
     folder.write("doc.pdf", pdf_of(&["One", "Two"]));

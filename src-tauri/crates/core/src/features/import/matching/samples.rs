@@ -2,7 +2,7 @@
 //!
 //! A sample is its image, so the hash decides. Names count only among identical images, and where there is no hash.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 use std::path::Path;
 
@@ -21,6 +21,7 @@ use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_ex
 use crate::formats::reading::{Samples, SourcePage, SourceSample};
 use crate::model::log::{Field, Log, Slot};
 use crate::model::privacy::public_id;
+use crate::model::stored::{SOURCE_DOCUMENT_HASH, SOURCE_PAGE};
 use crate::model::{ImageRef, Region, Sample, Status, free_name};
 use crate::store::{Roots, Snapshot, scan};
 
@@ -42,6 +43,8 @@ pub(crate) struct IncomingSample<'a> {
     is_missing: bool,
     extends: Option<String>,
     label: Option<Fingerprint>,
+    /// Set for a page that this import has drawn.
+    document_page: Option<Fingerprint>,
 }
 
 impl<'a> IncomingSample<'a> {
@@ -49,6 +52,7 @@ impl<'a> IncomingSample<'a> {
     pub fn all(samples: &Samples, root_id: &'a str, unpacked_id: &'a str) -> Result<Vec<Self>> {
         let of = |sample: SourceSample| Self {
             label: label_fingerprint(sample.label.as_deref(), sample.page.as_ref()),
+            document_page: sample.unpacked.as_ref().and_then(|_| document_page(&sample.attributes)),
             root: if sample.unpacked.is_some() { unpacked_id } else { root_id },
             id: public_id(&sample.id).into_owned(),
             path: sample.path,
@@ -82,6 +86,11 @@ impl<'a> IncomingSample<'a> {
         };
         known.iter().filter(is_listed).map(|old| &*old.id).collect()
     }
+}
+
+/// Stands for one page of one document's exact bytes.
+fn document_page(attributes: &BTreeMap<String, String>) -> Option<Fingerprint> {
+    Some(Fingerprint::of(&to_json(&(attributes.get(SOURCE_DOCUMENT_HASH)?, attributes.get(SOURCE_PAGE)?))))
 }
 
 /// Whether a person has left any of these fields with another value than the files gave it.
@@ -173,7 +182,7 @@ pub(crate) struct SampleMatcher<'a> {
     /// For each incoming sample, the index of the known one.
     partners: Vec<Option<usize>>,
     is_paired: Vec<bool>,
-    /// The incoming samples whose image is an export's version of the workspace's own.
+    /// The incoming samples whose image is another version of the workspace's own: an export's, or a page drawn again.
     converted: HashSet<usize>,
 }
 
@@ -210,6 +219,7 @@ impl<'a> SampleMatcher<'a> {
         self.pair_by(|old| Some(&old.id), |new| new.extends.as_ref());
         self.pair_renamed_duplicates(db, job).await?;
         self.pair_by_hash();
+        self.pair_pages_drawn_again(db, job).await?;
         self.pair_converted_images(is_as_exported);
         self.pair_without_hash();
         self.pair_changed_images(db, folder, by_name, job).await
@@ -325,6 +335,24 @@ impl<'a> SampleMatcher<'a> {
                 |new| Some((&new.sha256, name(&new.id, &new.path))),
             );
         }
+    }
+
+    /// Pairs the pages of an unchanged document. With other fonts or another release, they are drawn with other pixels.
+    async fn pair_pages_drawn_again(&mut self, db: &mut Snapshot, job: &Job) -> Result<()> {
+        if self.unpaired().all(|(_, new)| new.document_page.is_none()) {
+            return Ok(());
+        }
+        let ids =
+            Vec::from_iter(self.free().filter(|(_, old)| self.own.contains(&old.id)).map(|(_, it)| it.id.clone()));
+        let page_of = |log: &Log| {
+            Ok(document_page(&Sample::from_edits(&log.current())?.attributes).map(|page| (log.sample.clone(), page)))
+        };
+        let pages: HashMap<String, Fingerprint> = scan(db, &ids, job, page_of).await?.into_iter().collect();
+        let pairs = self.candidates(|old| pages.get(&old.id).copied(), |new| new.document_page);
+        let kept = pairs.iter().filter(|&&(_, old)| is_intact(&self.known[old].image, self.roots));
+        self.converted.extend(Vec::from_iter(kept.map(|&(new, _)| new)));
+        self.join(pairs);
+        Ok(())
     }
 
     /// Pairs by id the images that an export turned upright or converted, and which therefore have another hash.

@@ -97,7 +97,9 @@ impl<'a> RunFolder<'a> {
 
     fn read_parser_file(&mut self, parser: Parser, name: &str, notices: &mut Notices) -> Result<()> {
         self.parser_folders.insert(folder_of(name).to_owned());
-        parser.read(&self.folder.join(name), |document| self.add_document(parser, document, name, notices))
+        parser.read(&self.folder.join(name), notices, |document, notices| {
+            self.add_document(parser, document, name, notices)
+        })
     }
 
     fn add_document(

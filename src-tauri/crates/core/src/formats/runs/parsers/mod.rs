@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use crate::base::error::{Error, Result, input_error};
 use crate::base::limits::PARSER_BYTES;
+use crate::base::message::{Notices, localised};
 use crate::files::folders::file_name;
 use crate::files::paths::without_extension;
 use crate::files::text::{TextEncoding, has_extension, read_start, read_up_to, without_position};
@@ -85,20 +86,36 @@ impl Parser {
     }
 
     /// Visits each document in one of its files.
-    pub fn read(self, file: &Path, mut visit: impl FnMut(ParsedDocument) -> Result<()>) -> Result<()> {
+    pub fn read(
+        self,
+        file: &Path,
+        notices: &mut Notices,
+        mut visit: impl FnMut(ParsedDocument, &mut Notices) -> Result<()>,
+    ) -> Result<()> {
         let name = file_name(file);
         let stem = without_extension(&name);
         let text = || read_up_to(file, PARSER_BYTES, TextEncoding::UNICODE);
         let document = match self {
-            Self::Olmocr => return olmocr::read(file, visit),
+            Self::Olmocr => return olmocr::read(file, |document| visit(document, notices)),
             Self::Deepseek => Ok(deepseek::read(stem, &text()?)),
             Self::Mineru => mineru::read_middle(file, &text()?),
             Self::MineruContentList => mineru::read_content_list(file, &text()?),
             Self::Paddle => paddle::read(stem, &text()?),
-            Self::Dots => dots::read(stem, &text()?),
+            Self::Dots => {
+                let text = text()?;
+                let closed = dots::closed(&text);
+                if closed.is_some() {
+                    let message = localised!(
+                        "Output that is cut short. Its whole blocks were read",
+                        "输出被截断，已读取其中完整的块"
+                    );
+                    notices.add(message, file.display());
+                }
+                dots::read(stem, &closed.unwrap_or(text))
+            }
             Self::Docling => docling::read(stem, &text()?),
         };
-        visit(document.map_err(|error| error.at(file.display()))?)
+        visit(document.map_err(|error| error.at(file.display()))?, notices)
     }
 }
 
