@@ -165,6 +165,7 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
 async fn import(context: &Context<'_>, flags: Import) -> Outcome {
     let Import { workspace, dry_run, author, .. } = flags;
     let request = ImportRequest {
+        earlier_labels: None,
         // The first of `--images` is part of the table's mapping.
         allowed_folders: flags.columns.images.iter().skip(1).cloned().collect(),
         path: flags.path,

@@ -40,7 +40,7 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
     )
 }
 
-/// Reads the sheet with this name, or else the first that is neither hidden nor empty.
+/// Reads the sheet with this name, or else the first that is not hidden and has a table.
 pub(crate) fn read_sheet(path: &Path, name: Option<&str>) -> Result<Sheet> {
     check_size(path).map_err(|error| error.at(path.display()))?;
     let bytes = read_file(path).at_path(path)?;
@@ -67,8 +67,12 @@ fn sheet_in(bytes: &[u8], asked: Option<&str>) -> Result<Sheet> {
         Some(asked) => sheet.name.trim().to_lowercase() == asked.trim().to_lowercase(),
         None => sheet.visible == SheetVisible::Visible,
     };
-    let mut names =
-        Vec::from_iter(workbook.sheets_metadata().iter().filter(is_wanted).map(|it| it.name.clone())).into_iter();
+    let mut names = Vec::from_iter(workbook.sheets_metadata().iter().filter(is_wanted).map(|it| it.name.clone()));
+    // A sheet of one column, such as a cover or notes, gives way to one with a table.
+    let has_columns = |name: &String| workbook.worksheet_range(name).is_ok_and(|range| range.width() > 1);
+    let first = if names.len() > 1 { names.iter().position(has_columns).unwrap_or(0) } else { 0 };
+    names.rotate_left(first);
+    let mut names = names.into_iter();
     while let Some(name) = names.next() {
         let range = workbook.worksheet_range(&name).map_err(unreadable)?;
         let Some((top, left)) = range.start() else { continue };

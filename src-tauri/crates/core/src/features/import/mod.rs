@@ -40,7 +40,7 @@ pub use allowed_folders::outside_folders;
 pub use proposals::{ProposeReport, ProposeRequest};
 pub use report::{ImportReport, RunReport, SurveyReport};
 pub use request::{AddRunRequest, ImportRequest};
-pub(crate) use source_labels::{SourceLabels, has_label_of};
+pub(crate) use source_labels::SourceLabels;
 pub use table_preview::preview_table;
 use tokio::task::block_in_place;
 

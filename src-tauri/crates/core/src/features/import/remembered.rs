@@ -11,6 +11,7 @@ use crate::base::error::{Result, input_error};
 use crate::base::job::Job;
 use crate::files::documents::{DEFAULT_DPI, is_pdf};
 use crate::files::paths::{relative, tidy};
+use crate::formats::survey::EarlierLabels;
 use crate::model::ImageRef;
 use crate::model::log::Log;
 use crate::model::stored::{RememberedSource, SOURCES_KEY};
@@ -123,6 +124,7 @@ impl Workspace {
             scheme: None,
             replace_labels: false,
             match_names: false,
+            earlier_labels: EarlierLabels::of(set.format, &set.plan).or(set.request.earlier_labels.clone()),
             dpi: has_pdfs.then(|| set.request.dpi.unwrap_or(DEFAULT_DPI)),
             ..set.request.with_paths(from_root)
         };
@@ -167,7 +169,8 @@ async fn is_undone(db: &mut Snapshot, key: &str) -> Result<bool> {
     Ok(has_any)
 }
 
-/// The request, with the roles, the encoding and the choices for PDFs of its source's last import where it makes none.
+/// The request, with the roles, the place of the labels, the encoding and the choices for PDFs of its source's last
+/// import, where it makes none.
 pub(super) async fn with_remembered<'a>(
     workspace: Option<&Workspace>,
     request: &'a ImportRequest,
@@ -192,7 +195,11 @@ pub(super) async fn with_remembered<'a>(
         !is_chosen_again && !(has_new_labels && *role == Role::Labels)
     };
     let roles = earlier.roles.into_iter().filter(|_| earlier.format == request.format).filter(is_kept);
+    let still_hold = |labels: &EarlierLabels| {
+        path.is_dir() && request.format == earlier.format && !has_new_labels && labels.are_in(&path)
+    };
     Ok(Cow::Owned(ImportRequest {
+        earlier_labels: earlier.earlier_labels.filter(still_hold),
         roles: roles.chain(request.roles.clone()).collect(),
         encoding: request.encoding.clone().or(earlier.encoding),
         dpi: request.dpi.or(earlier.dpi),

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::files::documents::{DEFAULT_DPI, check_dpi};
 use crate::files::text::{TextEncoding, has_extension, read_start};
 use crate::formats::reading::ReadOptions;
+use crate::formats::survey::EarlierLabels;
 use crate::formats::survey::Role;
 use crate::formats::table::{TableMapping, is_table_name};
 use crate::model::Kind;
@@ -35,6 +36,9 @@ pub struct ImportRequest {
     #[serde(default)]
     #[ts(as = "Option<BTreeMap<String, Role>>")]
     pub roles: BTreeMap<String, Role>,
+    /// The workspace fills this in from its last import of the source.
+    #[ts(skip)]
+    pub earlier_labels: Option<EarlierLabels>,
     /// The encoding of the files of labels, such as `gbk`. The default is UTF-8.
     pub encoding: Option<String>,
     /// The resolution at which PDF pages are drawn.
@@ -69,6 +73,7 @@ impl ImportRequest {
             table: &self.table,
             encoding: self.encoding()?,
             roles: &self.roles,
+            earlier_labels: self.earlier_labels.as_ref(),
             dpi: check_dpi(self.dpi.unwrap_or(DEFAULT_DPI))?,
             with_text_layer: self.text_layer == Some(true),
         })

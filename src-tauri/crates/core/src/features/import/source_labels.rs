@@ -1,15 +1,16 @@
 //! A remembered source as it is now, with its samples matched to the workspace's. An export writes corrections into it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::matching::Matched;
-use super::matching::samples::{label_fingerprint, labels_of};
 use super::plan::PlannedSet;
 use super::{ImportRequest, PlanRow, plan_set};
 use crate::base::error::Result;
 use crate::base::job::Job;
+use crate::base::json::to_json;
 use crate::formats::reading::SourceSample;
-use crate::model::log::Log;
+use crate::model::log::{Field, Log};
 use crate::store::Workspace;
 
 pub(crate) struct SourceLabels {
@@ -44,10 +45,16 @@ impl SourceLabels {
     pub fn sample(&self, id: &str) -> Result<Option<SourceSample>> {
         self.matched.ids.index_of(id).map_or(Ok(None), |index| self.set.samples.get(index))
     }
-}
 
-/// Whether the source's label is one that the workspace has or has imported, or there is none.
-pub(crate) fn has_label_of(log: &Log, source: &SourceSample) -> Result<bool> {
-    let label = label_fingerprint(source.label.as_deref(), source.page.as_ref());
-    Ok(label.is_none() || labels_of(log)?.iter().any(|known| Some(*known) == label))
+    /// Whether the source's label is one that the sample has or has had. Having none counts too, unless files were left
+    /// unread that may hold it.
+    pub fn has_label_of(&self, log: &Log, source: &SourceSample) -> bool {
+        let texts = log.histories().filter(|(slot, _)| matches!(slot.field, Field::Label | Field::Content));
+        let known: HashSet<&str> = texts.flat_map(|(_, history)| history.0).map(|edit| &*edit.value).collect();
+        let theirs = match &source.page {
+            Some(page) => Vec::from_iter(page.regions().filter_map(|region| region.content.as_ref())),
+            None => Vec::from_iter(&source.label),
+        };
+        (self.set.is_whole || !theirs.is_empty()) && theirs.iter().all(|text| known.contains(&*to_json(text)))
+    }
 }

@@ -266,6 +266,15 @@ impl OutputFolder {
             return Err(self.occupied_error(cause));
         }
         let is_listed = !package.is_unlisted;
+        // With no list of its own files, an earlier copy's cannot be removed, and would pass for a part of this one.
+        let stays = |name: &&String| !name.starts_with('.') && !is_of_a_file_manager(name) && !new.join(name).exists();
+        if let Some(name) = self.other_files.iter().filter(|_| !is_listed).find(stays) {
+            let error = input_error!(
+                "`{name}` is no part of this copy, and would stay beside it. Choose a new or empty folder.",
+                "`{name}` 不属于这份副本，却会留在其中。请选择新的或空的文件夹。"
+            );
+            return Err(error.at(self.folder.display()));
+        }
         if is_listed {
             Contents::write(&new.join(self.contents), &self.written_by, package)?;
         }

@@ -22,7 +22,7 @@ pub(crate) use page::SourcePage;
 pub(crate) use reader::Reader;
 pub(crate) use sample::{Overridden, Samples, SourceSample, Unpacked};
 
-use super::survey::{Role, Survey};
+use super::survey::{EarlierLabels, Role, Survey};
 use super::table::TableMapping;
 use crate::base::error::Result;
 use crate::files::text::TextEncoding;
@@ -96,6 +96,7 @@ pub(crate) struct ReadOptions<'a> {
     pub encoding: TextEncoding,
     /// The roles that the user gave to parts of the folder, by their paths in the plan.
     pub roles: &'a BTreeMap<String, Role>,
+    pub earlier_labels: Option<&'a EarlierLabels>,
     /// The resolution at which PDF pages are drawn.
     pub dpi: u32,
     /// Whether the text in PDFs becomes a run.

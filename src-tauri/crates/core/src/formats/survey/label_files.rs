@@ -1,10 +1,13 @@
 //! Pairing images with the text files that lie beside them, or in a parallel folder.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::files::image_places::is_image_name;
-use crate::files::paths::{Names, last_part, without_extension};
-use crate::files::text::has_extension;
+use crate::files::paths::{Names, folder_of, last_part, without_extension};
+use crate::files::text::{has_extension, read_start};
 use crate::formats::tesstrain::without_treatment;
 
 /// Folders that are ignored when paths are compared, so that `images/a/1.png` and `labels/a/1.txt` are a pair.
@@ -64,6 +67,22 @@ pub(super) fn pair(images: &[String], texts: &[String], by_name_too: bool) -> Ve
         }
     };
     images.iter().map(text_of).collect()
+}
+
+/// Gives each image its text file in `folder`, if it has one there, whatever else it could be paired with.
+pub(super) fn keep_pairs_in(folder: &str, images: &[String], texts: &[String], pairs: &mut [Option<usize>]) {
+    let indices = Vec::from_iter((0..texts.len()).filter(|&text| folder_of(&texts[text]) == folder));
+    let own = Vec::from_iter(indices.iter().map(|&text| texts[text].clone()));
+    for (paired, within) in pairs.iter_mut().zip(pair(images, &own, false)) {
+        *paired = within.map(|text| indices[text]).or(*paired);
+    }
+}
+
+/// Whether a file's first line is a class's number, and then four or more fractions.
+pub(super) fn has_yolo_boxes(file: &Path) -> bool {
+    static BOX: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^[0-9]+( [01]\.[0-9]+){4,} *(\r|\n|$)").expect("a valid pattern"));
+    read_start(file).is_ok_and(|start| BOX.is_match(&start))
 }
 
 fn without_parallel_folders(path: &str) -> String {

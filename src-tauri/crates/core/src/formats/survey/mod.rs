@@ -4,8 +4,10 @@
 //! those (`recognition`). Any other folder is a plain one, whose labels are in text files or in a table. The runs beside
 //! either are found in the same way.
 
+mod earlier_labels;
 mod image_names;
 mod label_files;
+mod model_lists;
 mod names;
 mod parser_folders;
 mod pictures;
@@ -19,6 +21,7 @@ mod text_folders;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+pub use self::earlier_labels::EarlierLabels;
 use self::image_names::ImageNames;
 use self::label_files::images_among;
 pub(crate) use self::label_files::stem;
@@ -73,12 +76,13 @@ pub(crate) fn survey<'a>(
     reader: &mut Reader,
 ) -> Result<(SourceFormat, Input<'a>)> {
     reader.job.begin(localised!("Looking at the folder", "正在查看文件夹"), 0);
-    let (format, mut input) = recognition::recognise(options, asked, root, reader)?;
+    let (format, mut input, model_lists) = recognition::recognise(options, asked, root, reader)?;
     let mut survey = Survey::default();
     match format {
         SourceFormat::Images => survey.of_plain_folder(&input, reader)?,
         _ => survey.of_format(format, &input, reader)?,
     }
+    model_lists.iter().for_each(|file| survey.add_model_list(&input, file));
     survey.plan.sort_by_key(|row| row.role);
     ChosenRoles(options.roles)
         .require_followed(&survey.plan, input.folder())

@@ -8,7 +8,7 @@ const LABEL_WORDS: &str = "gt gts groundtruth truth label labels annotation anno
                            transcript transcripts reference references";
 /// The words that say a folder holds a model's output.
 const RUN_WORDS: &str = "ocr result results pred preds prediction predictions output outputs out run runs model models \
-                         hypothesis hypotheses";
+                         hypothesis hypotheses predict predicts predicted infer inference auto pseudo";
 /// The words that say only that a folder holds text.
 const TEXT_WORDS: &str = "txt text texts";
 /// Chinese has no spaces, so these count anywhere in a name.
@@ -25,6 +25,11 @@ pub(crate) fn role_in_name(path: &str) -> Option<Role> {
         (false, true) => Some(Role::Run),
         (false, false) => None,
     }
+}
+
+/// Whether a path says that it holds a model's output. The word `ocr` alone does not, since it names many a training set.
+pub(super) fn is_named_as_output(path: &str) -> bool {
+    role_in_name(&path.to_lowercase().replace("ocr", "")) == Some(Role::Run)
 }
 
 fn words_in(name: &str) -> impl Iterator<Item = &str> {

@@ -125,6 +125,9 @@ impl Survey {
                 Err(error) => self.faults.push(error),
             }
         }
+        // Where someone's files for a document count its pages from 0, its samples are named so too.
+        let from_zero: HashSet<&str> =
+            input.files.iter().filter_map(|it| stem(it).trim_end_matches(".gt").strip_suffix("_p0")).collect();
         for (file, pages) in counted {
             if pages == 0 && input.is_folder {
                 self.images.push(file.to_owned());
@@ -136,7 +139,8 @@ impl Survey {
                 } else {
                     stem(file).into()
                 };
-                let number = if pages > 1 { format!("_p{}", index + 1) } else { String::new() };
+                let first = usize::from(!from_zero.contains(&*name));
+                let number = if pages > 1 { format!("_p{}", index + first) } else { String::new() };
                 self.pages.insert(self.images.len(), DocumentPage { document: file.to_owned(), index });
                 self.images.push(format!("{}{name}{number}.png", folder_of(file)));
             }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::image_names::ImageNames;
-use super::label_files::{is_text_file, pair};
+use super::label_files::{has_yolo_boxes, is_text_file, keep_pairs_in, pair};
 use super::parser_folders::ParserFiles;
 use super::plan::{ChosenRoles, PlanRow, Role};
 use super::tables::{FoundTable, may_be_a_table, may_name_images};
 use super::text_folders::{TextFolder, choose_labels, choose_runs};
-use super::{Survey, chosen_folders, role_in_name};
+use super::{EarlierLabels, Survey, chosen_folders, role_in_name};
 use crate::base::error::{Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::files::paths::{folder_of, last_part};
@@ -51,8 +51,9 @@ impl Survey {
         // A text beside one image in hundreds, such as a program's example, does not say where the set's labels are.
         let has_label_files = self.label_files.iter().flatten().count() * FEWEST_LABELLED_ONE_IN > images.len();
         let mut has_labels = has_label_files || input.options.labels.is_some() || has_chosen_labels(input);
-        if !has_labels {
-            choose_labels(&mut folders);
+        let earlier = input.options.earlier_labels;
+        if !has_labels && earlier.is_none_or(EarlierLabels::has_a_folder) {
+            choose_labels(&mut folders, earlier);
             has_labels = folders.iter().any(is_labels);
         }
         self.add_tables(input, &images, &mut tables, has_labels, reader);
@@ -115,7 +116,11 @@ impl Survey {
             None => unused.iter().filter(|file| is_text_file(file)).map(|file| (*file).to_owned()).collect(),
         };
         texts.retain(|file| is_text_file(file));
-        let pairs = pair(images, &texts, given.is_some());
+        let earlier = input.options.earlier_labels;
+        let mut pairs = pair(images, &texts, given.is_some());
+        if let Some(folder) = earlier.and_then(EarlierLabels::folder_of_files) {
+            keep_pairs_in(folder, images, &texts, &mut pairs);
+        }
         let paired: HashSet<&str> = pairs.iter().flatten().map(|&text| &*texts[text]).collect();
         self.label_files = pairs.iter().map(|text| Some(texts[(*text)?].clone())).collect();
         let Some(first) = pairs.iter().flatten().next().map(|&text| &texts[text]).or(given.and(texts.first())) else {
@@ -129,7 +134,14 @@ impl Survey {
                 "Each has its image's name, beside it or in a parallel folder",
                 "与图片同名，位于图片旁或对应的文件夹中"
             );
-            let role = if has_chosen_labels(input) { Role::Unused } else { Role::Labels };
+            let are_elsewhere = has_chosen_labels(input) || earlier.is_some_and(|it| it.folder_of_files().is_none());
+            let (role, evidence) = match are_elsewhere {
+                _ if has_yolo_boxes(&input.root.join(first)) => {
+                    (Role::Unused, localised!("Boxes for YOLO, with no text", "YOLO 的检测框，不含文本"))
+                }
+                true => (Role::Unused, evidence),
+                false => (Role::Labels, evidence),
+            };
             let row = PlanRow::new(format!("{path}*.txt"), role, evidence).counting(count, Some(last_part(first)));
             let row = ChosenRoles(input.options.roles).apply(row, &[Role::Labels, Role::Run, Role::Unused]);
             if row.role != Role::Labels {
@@ -198,7 +210,14 @@ impl Survey {
         let mut of_labels = Vec::from_iter(
             tables.iter().filter(|it| !has_labels && it.may_be_labels() && chosen.of(&it.file).is_none()),
         );
-        if of_labels.iter().any(|table| role_in_name(&table.file) == Some(Role::Labels)) {
+        if let Some(earlier) = input.options.earlier_labels {
+            // A new table may label other images, as that of a new split does. It may not be a copy.
+            let old = Vec::from_iter(of_labels.iter().copied().filter(|table| earlier.has(&table.file)));
+            let is_apart = |table: &FoundTable| {
+                !old.is_empty() && old.iter().all(|it| table.rows.keys().all(|image| !it.rows.contains_key(image)))
+            };
+            of_labels.retain(|table| earlier.has(&table.file) || is_apart(table));
+        } else if of_labels.iter().any(|table| role_in_name(&table.file) == Some(Role::Labels)) {
             of_labels.retain(|table| role_in_name(&table.file) == Some(Role::Labels));
         }
         let all_agree = of_labels
@@ -211,7 +230,8 @@ impl Survey {
             let choices = table.choices();
             let found = if of_labels.contains(&table.file) { Role::Labels } else { table.other_role() };
             table.take_role(chosen.of(&table.file).filter(|role| choices.contains(role)).unwrap_or(found));
-            self.plan.push(chosen.apply(table.plan_row(images), &choices));
+            // Its evidence names the columns that are read, also where the user gave it its role.
+            self.plan.push(PlanRow { choices, ..table.plan_row(images) });
             if table.role == Role::Unused {
                 continue;
             }

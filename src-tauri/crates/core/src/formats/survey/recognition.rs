@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 
 use super::label_files::count_labelled;
+use super::model_lists::{self, LIST_FORMATS};
 use super::{Role, Survey};
 use crate::base::error::{AtPath, Result};
 use crate::base::message::localised;
@@ -24,15 +25,21 @@ use crate::formats::table::is_table_name;
 use crate::formats::{messages, v5};
 use crate::model::stored::SourceFormat;
 
+const BENCHMARKS: [SourceFormat; 2] = [SourceFormat::V5, SourceFormat::Omnidocbench];
+
 /// Lists the files to read, and tells their format unless one was `asked` for. `root` is where images' paths start.
+/// It also returns the lists that the format must not read, since a model wrote them.
 pub(super) fn recognise<'a>(
     options: ReadOptions<'a>,
     asked: Option<SourceFormat>,
     root: PathBuf,
     reader: &mut Reader,
-) -> Result<(SourceFormat, Input<'a>)> {
+) -> Result<(SourceFormat, Input<'a>, Vec<String>)> {
     let path = Path::new(options.path);
     let is_folder = path.metadata().at_path(path)?.is_dir();
+    // A benchmark's own file decides by itself, each time.
+    let earlier = options.earlier_labels.map(|earlier| earlier.format);
+    let asked = asked.or(earlier.filter(|format| !BENCHMARKS.contains(format)));
     // Listing a large folder is slow, so it is left out for a format that finds its own files.
     let finds_own_files = match asked {
         Some(format) => format == SourceFormat::V5,
@@ -43,7 +50,9 @@ pub(super) fn recognise<'a>(
         true => source_files(path, reader.job)?,
         false => vec![file_name(path)],
     };
-    let input = Input { options, root, files, is_folder, survey: Survey::default() };
+    let mut input = Input { options, root, files, is_folder, survey: Survey::default() };
+    let may_read_lists = is_folder && asked.is_none_or(|format| LIST_FORMATS.contains(&format));
+    let mut lists = if may_read_lists { model_lists::take_out(&mut input) } else { Vec::new() };
     let format = match asked {
         Some(format) => format,
         None if options.table.is_for_tables_only() => SourceFormat::Table,
@@ -51,7 +60,11 @@ pub(super) fn recognise<'a>(
         None if is_folder => of_folder(&input, reader),
         None => of_file(&input, reader)?,
     };
-    Ok((format, input))
+    if !LIST_FORMATS.contains(&format) && !lists.is_empty() {
+        input.files.append(&mut lists);
+        input.files.sort_by(|a, b| natord::compare(a, b));
+    }
+    Ok((format, input, lists))
 }
 
 fn is_in(format: SourceFormat, input: &Input) -> bool {
@@ -60,8 +73,7 @@ fn is_in(format: SourceFormat, input: &Input) -> bool {
 
 /// The first format of the table that recognises the input, apart from the two benchmarks, which are asked before.
 fn other_format(input: &Input) -> Option<SourceFormat> {
-    let is_benchmark = |format| [SourceFormat::V5, SourceFormat::Omnidocbench].contains(&format);
-    SourceFormat::all().find(|&format| !is_benchmark(format) && is_in(format, input))
+    SourceFormat::all().find(|&format| !BENCHMARKS.contains(&format) && is_in(format, input))
 }
 
 /// A folder that no format recognises is a plain folder of images.
@@ -119,6 +131,12 @@ fn has_conversations_in_splits(folder: &Path) -> bool {
 pub(super) fn files_of(format: SourceFormat, input: &Input) -> Result<Vec<String>> {
     if !input.is_folder {
         return Ok(input.files.clone());
+    }
+    let is_a_list = |file: &&String| !is_image_name(file) && is_in(format, &input.with_only(file));
+    let lists =
+        Vec::from_iter(input.files.iter().filter(|_| LIST_FORMATS.contains(&format)).filter(is_a_list).take(11));
+    if (1..=10).contains(&lists.len()) {
+        return Ok(lists.into_iter().cloned().collect());
     }
     Ok(match format.importer().label_files(input.folder())? {
         Some(files) if (1..=3).contains(&files.len()) => {

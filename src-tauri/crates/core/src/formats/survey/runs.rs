@@ -129,7 +129,7 @@ impl Survey {
     }
 
     /// Gives the run a free name, and returns that. None if the name cannot be a run's.
-    fn add_run(&mut self, name: &str, files: RunFiles) -> Option<String> {
+    pub(super) fn add_run(&mut self, name: &str, files: RunFiles) -> Option<String> {
         let name = Run::checked_name(name).ok()?;
         // The folder `runs/a` may have given the run its verdicts.
         if let Some(run) =

@@ -84,7 +84,10 @@ impl FoundTable {
         let mut mapping = TableMapping { header: is_list_of_names.then_some(false), ..TableMapping::default() };
         let table = ParsedTable::read(&path, &mapping, encoding, &mut notices)?;
         let image_in = |column: &str, row: &Result<_>| {
-            names.in_cell(folder_of(file), &cell_name(row.as_ref().ok()?, column).ok()??)
+            let written = cell_name(row.as_ref().ok()?, column).ok()??;
+            // The names in `train.csv` may be those in `train/`.
+            let in_its_folder = || names.in_cell(&format!("{}/", without_extension(file)), &written);
+            names.in_cell(folder_of(file), &written).or_else(in_its_folder)
         };
         let matches =
             |column: &&String| table.rows.iter().take(SAMPLED).filter_map(|(_, row)| image_in(column, row)).count();
@@ -210,14 +213,14 @@ impl FoundTable {
     /// Whether it is named as the labels and has a column of texts, though no column is called so.
     fn may_have_unnamed_labels(&self) -> bool {
         role_in_name(&self.file) == Some(Role::Labels)
-            && self.text_column().is_some_and(|it| holds_free_text(&self.table, it))
+            && self.guessed.iter().any(|it| it.role != ColumnRole::Image && holds_free_text(&self.table, &it.column))
     }
 
     pub(super) fn choices(&self) -> Vec<Role> {
         let has_text = self.text_column().is_some();
         let possible = [
             (Role::Labels, has_text),
-            (Role::Run, has_text),
+            (Role::Run, has_text || self.has(ColumnRole::Prediction)),
             (Role::Attributes, self.guessed.len() > 1),
             (Role::Split, self.split().is_some()),
             (Role::Unused, true),
@@ -225,13 +228,15 @@ impl FoundTable {
         possible.into_iter().filter_map(|(role, is_possible)| is_possible.then_some(role)).collect()
     }
 
-    /// The column that is read if the table is said to hold labels, or a run that it does not name.
+    /// The column that is read if the table is said to hold labels, or a run that it does not name. None if
+    /// several could be.
     fn text_column(&self) -> Option<&str> {
         let others =
             || self.guessed.iter().filter(|mapped| mapped.role != ColumnRole::Image).map(|mapped| &*mapped.column);
+        let only = |columns: Vec<_>| <[&str; 1]>::try_from(columns).ok().map(|[column]| column);
         self.label_column()
-            .or_else(|| others().find(|column| holds_free_text(&self.table, column)))
-            .or_else(|| others().next())
+            .or_else(|| only(others().filter(|column| holds_free_text(&self.table, column)).collect()))
+            .or_else(|| only(others().collect()))
     }
 
     fn split(&self) -> Option<&'static str> {

@@ -8,9 +8,9 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::Role;
 use super::image_names::ImageNames;
 use super::names::{is_named_as_text, role_in_name};
+use super::{EarlierLabels, Role};
 use crate::files::paths::{folder_of, last_part, tails, without_extension};
 use crate::files::text::has_extension;
 
@@ -68,8 +68,12 @@ pub(super) fn matching_folders<'a>(names: &ImageNames, unused: &[&'a str]) -> Ve
 }
 
 /// Gives the role of labels to the folders that are named so, unless the user has given them another.
-pub(super) fn choose_labels(folders: &mut [TextFolder]) {
-    for index in label_folders(folders) {
+/// If several then compete, those that held the `earlier` labels keep them.
+pub(super) fn choose_labels(folders: &mut [TextFolder], earlier: Option<&EarlierLabels>) {
+    let had_them = |at: &usize| !folders[*at].is_chosen && earlier.is_some_and(|it| it.has(folders[*at].path));
+    let before = Vec::from_iter((0..folders.len()).filter(had_them));
+    let found = label_folders(folders);
+    for index in if before.iter().all(|at| found.contains(at)) { found } else { before } {
         folders[index].role = Role::Labels;
     }
 }
@@ -122,7 +126,7 @@ mod tests {
         let images = Vec::from_iter(images.into_iter().map(str::to_owned));
         let mut folders = matching_folders(&ImageNames::of(&images), &texts);
         if !has_labels {
-            choose_labels(&mut folders);
+            choose_labels(&mut folders, None);
         }
         let has_labels = has_labels || folders.iter().any(|folder| folder.role == Labels);
         choose_runs(&mut folders, has_labels);

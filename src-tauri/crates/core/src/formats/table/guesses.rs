@@ -10,7 +10,7 @@ use crate::files::values::number;
 const NAMES: [(ColumnRole, &str); 5] = [
     (
         ColumnRole::Image,
-        "image imagepath imagefile imagename imageurl images img imgpath imgname filename filepath file path 图片 图片路径 图像 文件名 文件 路径",
+        "image imagepath imagefile imagename imageurl images img imgpath imgname filename filepath file path 图片 图片名 图片名称 图片路径 图像 文件名 文件 路径",
     ),
     (ColumnRole::Id, "id sampleid imageid imgid gtid uid sample key 编号 样本"),
     (
@@ -42,6 +42,7 @@ pub(super) fn is_known_name(name: &str) -> bool {
 
 fn names_a_prediction(name: &str) -> bool {
     name.to_lowercase().split(['_', '-', ' ', '.']).any(|word| PREDICTIONS.contains(&word))
+        || ["预测", "预测结果", "识别结果"].iter().any(|ending| name.trim().ends_with(ending))
 }
 
 /// Whether each of a column's values is a number.
@@ -99,6 +100,8 @@ pub(super) fn roles(
             roles.guess(role, |column| column_key(column) == name);
         }
     }
+    // Chinese has no spaces, so `人工标注` is one word.
+    roles.guess(ColumnRole::Label, |column| ["标注", "真值", "标注文本"].iter().any(|it| column.trim().ends_with(it)));
     if table.columns.iter().map(|column| column_key(column)).eq(EASYOCR_COLUMNS) {
         roles.guess(ColumnRole::Label, |_| true);
     }

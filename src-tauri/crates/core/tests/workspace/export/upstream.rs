@@ -214,3 +214,29 @@ async fn the_errata_list_shows_each_change_as_text_with_its_crop() {
     assert!(markdown.contains(r"\<b\> in <del>May") && markdown.contains("(crops/2.jpg)"), "{markdown}");
     assert!(image::open(folder.path("out/crops/2.jpg")).is_ok());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_label_goes_back_again_after_its_first_correction_was_taken() {
+    let folder = set_of(&["a.png"], &[("a.txt", "0ne")]);
+    let workspace = folder.open("set").await;
+    for (round, label) in ["one", "One", "0ne"].into_iter().enumerate() {
+        workspace.set(json!({"sample": "a", "label": label})).await;
+        copy(&workspace, &folder, &format!("out{round}")).await.unwrap();
+        assert_eq!(folder.read(&format!("out{round}/a.txt")), label);
+        folder.write("set/a.txt", label);
+    }
+    workspace.set(json!({"sample": "a", "label": null})).await;
+    assert!(skipped(&copy(&workspace, &folder, "removed").await.unwrap())[0].contains("was removed"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_copy_is_never_mixed_with_the_files_of_an_earlier_one() {
+    let folder = set_of(&["a.png", "b.png"], &[("a.txt", "one"), ("b.txt", "two")]);
+    let workspace = folder.open("set").await;
+    copy(&workspace, &folder, "out").await.unwrap();
+    let again = ExportRequest { overwrite: true, ..request(&folder, "out", ExportFormat::SourceCopy) };
+    workspace.export(&again, &Job::default()).await.unwrap();
+    workspace.set(json!({"sample": "b", "status": "rejected"})).await;
+    let refusal = workspace.export(&again, &Job::default()).await.unwrap_err();
+    assert!(refusal.to_string().contains("would stay beside it"), "{refusal}");
+}

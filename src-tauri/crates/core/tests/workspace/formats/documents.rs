@@ -100,3 +100,10 @@ async fn a_tiff_is_split_into_pages_unless_it_has_one_label() {
     assert_eq!(labels(&workspace).await, ["(none)", "both pages"]);
     assert!(has_notice(&report.notices, "several pages", "two.tif"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn labels_that_count_pages_from_zero_find_their_own_pages() {
+    let texts = [("doc.pdf", &*pdf_of(&["One", "Two"])), ("gt/doc_p0.txt", "One"), ("gt/doc_p1.txt", "Two")];
+    let folder = set_of(&[], &texts);
+    assert_eq!(labels(&folder.open("set").await).await, ["One", "Two"]);
+}

@@ -105,6 +105,16 @@ async fn images_of_pages_are_found_whether_they_count_from_zero_or_one() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_text_that_no_longer_fits_its_pages_is_not_cut_to_them() {
+    let folder = set_of(&["doc_1.png", "doc_2.png"], &[]);
+    let workspace = folder.open("set").await;
+    folder.write("olm.jsonl", olmocr_line().replace("On", "Edited on"));
+    let request = AddRunRequest { predictions: folder.text_path("olm.jsonl"), ..Default::default() };
+    let refusal = workspace.add_run("a", &request, &Job::default()).await.unwrap_err();
+    assert!(refusal.to_string().contains("pdf_page_numbers"), "{refusal}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_answer_that_was_cut_short_keeps_its_whole_blocks() {
     let whole = r#"[{"bbox": [0, 0, 9, 9], "category": "Text", "text": "One"}"#;
     for rest in ["\n", r#", {"bbox": [0, 9, 9, 19], "category": "Formula", "text": "x^{2} + {"#] {

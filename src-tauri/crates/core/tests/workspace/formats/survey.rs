@@ -186,3 +186,68 @@ async fn a_turned_box_has_its_rotation() {
     let folder = set_of(&["a.png"], &[("tasks.json", &tasks.to_string())]);
     assert_eq!(json!(folder.open("set").await.sample("a").await.unwrap())["regions"][0]["rotation"], 90);
 }
+
+const TWO_IMAGES: [&str; 2] = ["im/1.png", "im/2.png"];
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_models_list_in_a_format_of_labels_is_a_run() {
+    let predicted = "im/1.png\t0ne\t0.98\nim/2.png\ttw0\t0.71\n";
+    for truth in [
+        &[("gt.txt", "im/1.png\tone\nim/2.png\ttwo\n")][..],
+        &[("labels.csv", "image,label\n1.png,one\n2.png,two\n")],
+        &[("ground_truth/1.txt", "one"), ("ground_truth/2.txt", "two")],
+    ] {
+        let folder = set_of(&TWO_IMAGES, truth);
+        folder.write("set/output/crnn.txt", predicted);
+        let workspace = folder.open("set").await;
+        assert_eq!(labels(&workspace).await, ["one", "two"]);
+        assert_eq!(workspace.prediction_of("2", "crnn").await, "tw0", "{truth:?}");
+    }
+    let alone = set_of(&TWO_IMAGES, &[("output/list.txt", "im/1.png\tone\nim/2.png\ttwo\n")]);
+    assert_eq!(labels(&alone.open("set").await).await, ["one", "two"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_file_that_is_added_later_takes_the_place_of_the_labels() {
+    let sources = [
+        ("ground_truth/1.txt", "one"),
+        ("gt/1.txt", "one"),
+        ("notes.csv", "image,label\n1.png,one\n"),
+        ("rec_gt.txt", "im/1.png\tone\n"),
+    ];
+    let added = [
+        ("im/1.txt", "new"),
+        ("truth_old/1.txt", "new"),
+        ("labels_old.csv", "image,label\n1.png,new\n"),
+        ("crnn.txt", "im/1.png\tnew\n"),
+    ];
+    for (file, text) in sources {
+        for (other, new) in added {
+            let folder = set_of(&["im/1.png"], &[(file, text)]);
+            let workspace = folder.open("set").await;
+            folder.write(&format!("set/{other}"), new);
+            folder.write(&format!("set/{file}"), text.replace("one", "One"));
+            workspace.refresh("a", false, &Job::default()).await.unwrap();
+            assert_eq!(labels(&workspace).await, ["One"], "{file} {other}");
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn numbers_and_a_models_drafts_are_not_taken_for_labels() {
+    let table = "序号,图片名称,人工标注,百度识别结果\n1,1.png,同,司\n2,2.png,同,同\n";
+    let folder = set_of(&TWO_IMAGES, &[("测试.csv", table), ("im/1.txt", "0 0.5 0.5 0.25 0.125\n")]);
+    let workspace = folder.open("set").await;
+    assert_eq!(labels(&workspace).await, ["同", "同"]);
+    assert_eq!(workspace.prediction_of("1", "百度识别结果").await, "司");
+
+    let folder = set_of(&["im/1.png"], &[("auto_labels/1.txt", "0ne"), ("corrected/1.txt", "one")]);
+    assert_eq!(labels(&folder.open("set").await).await, ["(none)"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_splits_table_names_the_images_in_that_splits_folder() {
+    let tables = [("train.csv", "image,label\n1.png,one"), ("val.csv", "image,label\n1.png,uno")];
+    let folder = set_of(&["train/1.png", "val/1.png"], &tables);
+    assert_eq!(labels(&folder.open("set").await).await, ["one", "uno"]);
+}

@@ -9,10 +9,12 @@ use crate::support::exports::write;
 use crate::support::found::{labels, set_of};
 use crate::support::{Folder, has_notice};
 
-/// A set whose workbook has a title, a header in its second column, and then a row for each of three images.
+/// A set whose workbook has a cover sheet, and on the next a title, a header in its second column,
+/// and then a row for each of three images.
 fn with_workbook(fill: impl FnOnce(&mut Worksheet)) -> Folder {
     let folder = set_of(&["1.png", "2.png", "3.png"], &[]);
     let mut workbook = Workbook::new();
+    workbook.add_worksheet().set_name("Cover").unwrap().write_column(0, 0, ["Receipts", "Do not share"]).unwrap();
     let sheet = workbook.add_worksheet().set_name("标注").unwrap();
     sheet.write(0, 0, "Checked in May").unwrap().write_row(2, 1, ["图片", "文本"]).unwrap();
     fill(sheet.write_column(3, 1, ["1.png", "2.png", "3.png"]).unwrap());

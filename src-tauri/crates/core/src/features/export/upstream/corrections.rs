@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::message::{Localised, Notices, localised};
 use crate::features::export::recorder::{Recorder, model_made};
 use crate::features::export::selection::SelectedSample;
-use crate::features::import::{SourceLabels, has_label_of};
+use crate::features::import::SourceLabels;
 use crate::files::paths::last_part;
 use crate::formats::in_place::{Change, Correction, RegionText, no_place};
 use crate::formats::reading::{SourcePage, SourceSample};
@@ -56,7 +56,9 @@ pub(super) fn corrections_for<'a>(
     let id = &log.sample;
     let is_excluded = sample.status == Status::Rejected;
     let mut corrections = Vec::new();
-    if !is_excluded && !is_corrected(log) && sample.page.is_none() {
+    // A correction that was taken back may have reached the source by now.
+    let was_corrected = log.history(&Field::Label.own()).0.iter().any(|edit| edit.batch.kind != BatchKind::Import);
+    if !is_excluded && !was_corrected && sample.page.is_none() {
         return Ok(corrections);
     }
     let mut is_in_a_source = false;
@@ -66,7 +68,7 @@ pub(super) fn corrections_for<'a>(
         let change = if is_excluded {
             outcomes.note(id, Ok(tree.leave_out_image(source, &found)));
             Some(Change::Removal)
-        } else if !has_label_of(log, &found)? {
+        } else if !source.has_label_of(log, &found) {
             other_label = Some(localised!(
                 "The source has another label than the one that was corrected. Refresh from the source first",
                 "源文件中的标注已不是当初修改的那一条。请先从来源刷新"
@@ -79,6 +81,13 @@ pub(super) fn corrections_for<'a>(
                     "区域有增删、移动或改类的页面。此处只写出其文本，完整内容请导出为 OmniDocBench JSON"
                 );
                 notices.add(message, id);
+            }
+            if sample.page.is_none() && sample.label.is_none() && found.label.is_some() {
+                let reason = localised!(
+                    "Its label was removed. Delete it in the source, or exclude the sample",
+                    "其标注已被移除。请在源数据中删除，或剔除该样本"
+                );
+                outcomes.note(id, Err(reason));
             }
             change_from(&found, sample)
         };

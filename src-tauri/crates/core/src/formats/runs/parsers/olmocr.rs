@@ -38,6 +38,11 @@ pub(super) fn read(file: &Path, mut visit: impl FnMut(ParsedDocument) -> Result<
         let wrong = || not_its_output("pdf_page_numbers").at(format!("{}:{}", file.display(), record.line));
         let Line { text, metadata, attributes } = record.parse_as().ok_or_else(wrong)?;
         let characters = Vec::from_iter(text.chars());
+        // A text that was edited afterwards no longer fits its pages' positions, and would be cut in the wrong places.
+        let end = attributes.pdf_page_numbers.iter().map(|[_, end, _]| *end).max().unwrap_or(0);
+        if !(text.trim_end().chars().count()..=characters.len() + 1).contains(&end) {
+            return Err(wrong());
+        }
         let page = |&[start, end, number]: &[usize; 3]| {
             let text = String::from_iter(characters.get(start..end.min(characters.len())).ok_or_else(wrong)?);
             let text = Some(text.trim().to_owned());
