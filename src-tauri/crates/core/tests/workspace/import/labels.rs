@@ -180,7 +180,7 @@ async fn a_new_file_in_a_folder_only_proposes() {
     write_image_of(&folder, "d/a.png", "one");
     folder.rows("d/labels.jsonl", &[test_row("a.png", "one")]);
     let workspace = folder.open("d").await;
-    folder.rows("d/results.jsonl", &[test_row("a.png", "guess")]);
+    folder.rows("d/second.jsonl", &[test_row("a.png", "guess")]);
     workspace.reimport(&folder, "d").await;
     folder.rows("d/labels.jsonl", &[test_row("a.png", "One")]);
     workspace.reimport(&folder, "d").await;
