@@ -12,16 +12,25 @@ use super::flags::parse_enum;
 use super::text::{figure, plain, row, table};
 
 /// The headings over `figure_cells`.
-pub const FIGURE_HEADINGS: [&str; 8] =
-    [">text edit", ">CDM (approx.)", ">formula edit", ">TEDS", ">TEDS-S", ">table edit", ">order edit", ">layout IoU"];
+pub const FIGURE_HEADINGS: [&str; 9] = [
+    ">text edit",
+    ">CDM (approx.)",
+    ">formula edit",
+    ">TEDS",
+    ">TEDS-S",
+    ">table edit",
+    ">order edit",
+    ">layout IoU",
+    ">content",
+];
 const CONTENT_CHARACTERS_SHOWN: usize = 40;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Score or convert each line of JSONL on standard input
     Metric {
-        /// ned, teds or cdm (an approximation), for lines of {"gt", "pred"}; reward, whose lines also have "task"; or
-        /// otsl, which converts lines of {"otsl"} to HTML
+        /// ned, teds, cdm (an approximation), or table or formula (the content score), for lines of {"gt", "pred"}; reward,
+        /// whose lines also have "task"; or otsl, which converts lines of {"otsl"} to HTML
         #[arg(value_parser = parse_enum::<Metric>)]
         metric: Metric,
     },
@@ -33,7 +42,7 @@ pub fn run(Command::Metric { metric }: Command) -> Result<ExitCode, Box<dyn Erro
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn figure_cells(figures: &PageFigures) -> [String; 8] {
+pub fn figure_cells(figures: &PageFigures) -> [String; 9] {
     [
         figures.text_edit,
         figures.formula_cdm,
@@ -43,6 +52,7 @@ pub fn figure_cells(figures: &PageFigures) -> [String; 8] {
         figures.table_edit,
         figures.read_order_edit,
         figures.layout_iou,
+        figures.content,
     ]
     .map(figure)
 }

@@ -195,6 +195,10 @@ correction: string | null, };
 export type Choice = { "side": number } | { "author": string } | "ancestor" | "merge";
 export type Class = { id: string, name: Localised, };
 export type ColumnRole = "image" | "id" | "label" | "category" | "difficulty" | "attribute" | "prediction" | "unused";
+/** A partial run and another, in the unit of their board. */
+export type CommonScores = {
+  /** The index of their board. */
+board: number, runs: [string, string], samples: number, scores: [number, number], };
 export type CompareRequest = { runs: [string, string],
   /** The first run's key for the judge whose board is meant. The default is the first board that has both runs. */
 judge?: string, scores?: ScoreRequest, };
@@ -478,9 +482,11 @@ export type GridChange = { "kind": "set_content", row: number, column: number, c
 export type GroupRequest = { filter: Filter, group_id: string, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
-  /** Over the whole set, even for a partial run, which its board scores on its own samples. */
+  /** Over the whole set. If either run is partial, over the samples that both have answered. */
 scores: [Estimate, Estimate], partial: [boolean, boolean], gap: Estimate,
-  /** The better run, if the interval excludes zero, the gap is no tie and neither run is partial. */
+  /** For pages, the same for each part of Overall, and for the reading order and the content score. */
+parts: Array<PartGap>,
+  /** The better run, if the interval excludes zero and the gap is no tie. */
 winner: string | null,
   /** Whether the gap is under the scheme's tie gap. */
 tied: boolean,
@@ -695,7 +701,9 @@ score: number | null,
   /** The same as `score`, but null unless there are all three. */
 overall: number | null, text_edit: number | null,
   /** An approximation of CDM. */
-formula_cdm: number | null, formula_edit: number | null, table_teds: number | null, table_teds_s: number | null, table_edit: number | null, read_order_edit: number | null, layout_iou: number | null, };
+formula_cdm: number | null, formula_edit: number | null, table_teds: number | null, table_teds_s: number | null, table_edit: number | null, read_order_edit: number | null, layout_iou: number | null,
+  /** The same as `score`, with the content scores of tables and formulas in place of TEDS and CDM. Null if there are none. */
+content: number | null, };
 export type PageResults = { runs: { [key in string]: RunPage },
   /** The weightiest first. */
 doubts: Array<RegionDoubt>, };
@@ -720,6 +728,9 @@ clean_percent: number, seed: number, };
 export type Parameters = { temperature?: number, max_tokens?: number, top_p?: number, top_k?: number, repetition_penalty?: number, reasoning_effort?: string,
   /** Further fields of the request, laid over the others. A null leaves that field out. */
 extra?: { [key in string]: JsonValue }, };
+export type PartGap = {
+  /** Its key in `PageFigures`. */
+part: string, scores: [Estimate, Estimate], gap: Estimate, };
 export type PatchReport = { batches: number, edits: number, samples: number, bytes: number, notices?: Array<Notice>, };
 export type PatchRequest = { path: string,
   /** Only this person's work. */
@@ -832,11 +843,17 @@ export type QueueRequest = { query: Query, sample: string | null, page_size: num
 export type Quirk = "math_alphabets_differ" | "slash_letter_dropped" | "column_letters_dropped" | "arrows_conflated" | "cell_symbol_prefix" | "cell_spaces_dropped" | "escaped_tag_decoded" | "fence_language_kept" | "dollars_pair_up" | "text_offsets_drift" | "pipe_cell_dropped" | "pipe_escape_ignored" | "pipe_swallows_text" | "first_row_eaten" | "first_table_unplaced" | "indices_shift" | "prediction_reused" | "repair_indices_shift" | "joining_spaces_charged" | "omissions_misorder" | "inline_tags_counted" | "over_not_rewritten" | "operator_name_whole" | "big_command_clipped" | "ne_differs_from_neq" | "loose_placement" | "raw_unicode_lost";
 /** A quirk of the reference evaluator that cost the run something on this page. */
 export type QuirkNote = { quirk: Quirk, message: Localised, regions: Array<string>, };
+export type RankChange = { from: number, to: number, };
 export type RankGap = { runs: [string, string], gap: number, assumed: AssumedScore | null,
   /** Whether the gap is under the scheme's tie gap. More answers would then not separate the runs. */
 tied: boolean,
   /** How many more answers on each run would separate them, if the gap holds. Zeros if they are separated, or tied. */
 more: [number, number], };
+export type RanksInDoubt = {
+  /** The open doubts that are more likely right than wrong, and the samples that have them. */
+doubts: number, samples: number,
+  /** For each board of `scores`, the runs whose ranks would change. */
+boards: Array<{ [key in string]: RankChange }>, };
 /** How much of a set has been read. Rejected samples do not count. */
 export type ReadCounts = { images: number, read: number, };
 export type ReadFirstRequest = { samples: Array<string>, };
@@ -998,6 +1015,8 @@ export type RunScore = { run_name: string, judge_key: string | null,
 second_opinion: boolean,
   /** A diagnostic or partial run has none. */
 rank: number | null,
+  /** Its rank under the labels and verdicts as first imported, among the runs that were ranked both then and now. None unless it has changed. */
+rank_change: RankChange | null,
   /** Whether another ranked run is within the tie gap. */
 tied: boolean,
   /** The rank as people are shown it. Runs that tie with the best of them share its rank, written as `=2`. */
@@ -1011,7 +1030,11 @@ note: Localised | null,
   /** How much `score` has changed since the import. */
 change: number | null,
   /** The same before rounding, on a board of a text metric. One correction seldom shows in four decimals. */
-fine_change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
+fine_change: number | null, stale_verdicts: number, overridden_verdicts: number, judged: JudgedScore | null, pages: PageScores | null, text: TextScore, usage: RunUsage, category_scores: { [key in string]: Slice }, difficulty_scores: { [key in string]: Slice }, attribute_scores: { [key in string]: Slice }, top_error_tags: Array<[string, number]>, };
+/** What one prediction took on average, over those whose records say. Each is None if none does. */
+export type RunUsage = { tokens: number | null, seconds: number | null,
+  /** For a thousand predictions, in the records' own currency. */
+cost_per_thousand: number | null, };
 /** A running job, as the poll lists it. */
 export type RunningJob = { id: number, progress: Progress, kind: JobKind, };
 export type SampleChanges = { sample: string, presence: Presence, changes: Array<FieldChange>, effects: Array<SampleEffect>, };
@@ -1049,7 +1072,9 @@ export type Scheme = { id: string, name: Localised,
   /** Markdown, which may come from a user's file. */
 guide: Localised, categories: Array<Category>, difficulties: Array<Difficulty>, dimensions: Array<Dimension>, tags: Array<Tag>,
   /** The classes of a page's regions. A scheme that has any scores its samples as documents. */
-classes: Array<Class>, comparison: ComparisonRules, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
+classes: Array<Class>, comparison: ComparisonRules,
+  /** Whether the metrics that need no judge count grapheme clusters, and not code points. */
+graphemes: boolean, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
 export type SchemeChoice = { id: string, name: Localised, };
 export type SchemeRequest = { scheme: string, };
 export type ScoreRequest = {
@@ -1207,10 +1232,15 @@ export type TaskExamples = { prompt: string, examples: Array<TaskExample>, };
 export type Team = { annotators: Array<Annotator>, pairs: Array<PairAgreement>, marks: Array<Alpha>, tags: Array<Alpha>, all_marks: Alpha, all_tags: Alpha, samples: number,
   /** The samples that two or more people worked on independently. */
 overlap: number, conflicts: number, };
-/** A metric that needs no judge: normalised edit distance, character or word error rate, or exact match. */
-export type TextMetric = "ned" | "cer" | "wer" | "exact";
+/** A metric that needs no judge: normalised edit distance, character or word error rate, or exact match.
+ * An error rate is pooled over the set, unless it is the mean of the samples' own. A capped one counts no sample as more than wholly wrong. */
+export type TextMetric = "ned" | "cer" | "cer_capped" | "cer_mean" | "cer_mean_capped" | "wer" | "wer_capped" | "wer_mean" | "wer_mean_capped" | "exact";
 /** Fractions, over `labelled` samples of which `predicted` have a prediction. The rest count as empty. */
-export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number, };
+export type TextScore = { labelled: number, predicted: number, ned: number, cer: number, wer: number, exact: number,
+  /** The means of the samples' own rates, where `cer` and `wer` are pooled. */
+cer_mean: number, wer_mean: number,
+  /** The same four, with no sample counted as more than wholly wrong. */
+cer_capped: number, wer_capped: number, cer_mean_capped: number, wer_mean_capped: number, };
 export type TextsRequest = { left: string, rights: Array<string>, by_word?: boolean, };
 export type Theme = "system" | "light" | "dark";
 export type TicketRequest = { ticket: number, };
@@ -1374,6 +1404,9 @@ export type Operations = {
   /** For each board of `scores`, in the same order, each run's 95% sampling interval. */
   intervals: { request: ScoreRequest; response: Array<{ [key in string]: Estimate }> };
   compare: { request: CompareRequest; response: HeadToHead };
+  /** Each partial run against each other run of its board, on the samples that both have. */
+  partial_runs: { request: ScoreRequest; response: Array<CommonScores> };
+  ranks_in_doubt: { request: ScoreRequest; response: RanksInDoubt };
   page_breakdown: { request: ScoreRequest; response: PageBreakdown };
   /** Compares the scores on captures by a metric. Null means Overall for pages, else the scheme's metric. */
   compare_captures: { request: TextMetric | null; response: CaptureComparison };
@@ -1381,6 +1414,7 @@ export type Operations = {
   set_scheme: { request: SchemeRequest; response: null };
   add_category: { request: NewCategory; response: null };
   add_tag: { request: NewTag; response: null };
+  set_graphemes: { request: boolean; response: null };
   set_comparison: { request: ComparisonRules; response: null };
   change_run: { request: RunChange; response: null };
   remove_run: { request: RunRequest; response: null };
@@ -1542,12 +1576,15 @@ export const OPERATIONS = {
   scores: { kind: "read", read: "cancellable", host: [] },
   intervals: { kind: "read", read: "cancellable", host: [] },
   compare: { kind: "read", read: "cancellable", host: [] },
+  partial_runs: { kind: "read", read: "cancellable", host: [] },
+  ranks_in_doubt: { kind: "read", read: "cancellable", host: [] },
   page_breakdown: { kind: "read", read: "cancellable", host: [] },
   compare_captures: { kind: "read", read: "cancellable", host: [] },
   schemes: { kind: "read", read: "pure", host: [] },
   set_scheme: { kind: "job", host: ["files"] },
   add_category: { kind: "write", host: [] },
   add_tag: { kind: "write", host: [] },
+  set_graphemes: { kind: "job", host: [] },
   set_comparison: { kind: "job", host: [] },
   change_run: { kind: "write", host: [] },
   remove_run: { kind: "job", host: [] },

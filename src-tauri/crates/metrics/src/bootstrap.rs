@@ -1,6 +1,6 @@
 //! The percentile bootstrap: how much a score would vary with another set of samples from the same source.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use crate::interval::Estimate;
 
@@ -33,6 +33,14 @@ impl Add for Term {
     }
 }
 
+impl Mul<f64> for Term {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        Self { points: self.points * factor, penalty: self.penalty * factor }
+    }
+}
+
 impl Sub for Term {
     type Output = Self;
 
@@ -44,9 +52,18 @@ impl Sub for Term {
 /// The sum of each bootstrap resample of the terms. Every call draws the same positions from lists of the same length,
 /// so the resamples of two runs are paired.
 pub fn resampled_sums(terms: &[Term]) -> Vec<Term> {
+    resampled(terms, |sum: &mut Term, term| *sum = *sum + *term)
+}
+
+/// The same for any items, which `add` adds to a sum.
+pub fn resampled<T, Sum: Default>(items: &[T], add: impl Fn(&mut Sum, &T)) -> Vec<Sum> {
     let mut random = fastrand::Rng::with_seed(SEED);
-    let count = terms.len();
-    let round = |_| (0..count).fold(Term::default(), |sum, _| sum + terms[random.u64(..count as u64) as usize]);
+    let count = items.len();
+    let round = |_| {
+        let mut sum = Sum::default();
+        (0..count).for_each(|_| add(&mut sum, &items[random.u64(..count as u64) as usize]));
+        sum
+    };
     (0..(TOTAL_DRAWS / count.max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS)).map(round).collect()
 }
 

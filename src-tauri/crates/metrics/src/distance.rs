@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use icu_segmenter::GraphemeClusterSegmenter;
 use rapidfuzz::distance::levenshtein;
 use rustc_hash::FxHashMap;
 
@@ -25,10 +26,30 @@ impl Distance {
         Chars::of(label).distance_to(prediction)
     }
 
+    /// The same in grapheme clusters, so that a letter with its marks is one character.
+    pub fn in_graphemes(label: &str, prediction: &str) -> Self {
+        let texts = [label, prediction].map(normalise);
+        let mut numbers = FxHashMap::default();
+        let [ours, theirs] = texts.each_ref().map(|text| {
+            let number = |grapheme| {
+                let next = numbers.len() as u32;
+                *numbers.entry(grapheme).or_insert(next)
+            };
+            Vec::from_iter(graphemes(text).into_iter().map(number))
+        });
+        Self { char_edits: edits(&ours, &theirs), longer: ours.len().max(theirs.len()) as u32 }
+    }
+
     /// The normalised edit distance: 0 for equal texts, 1 for texts with nothing in common.
     pub fn ned(self) -> f64 {
         if self.longer == 0 { 0.0 } else { f64::from(self.char_edits) / f64::from(self.longer) }
     }
+}
+
+/// A text's extended grapheme clusters.
+pub fn graphemes(text: &str) -> Vec<&str> {
+    let borders = Vec::from_iter(GraphemeClusterSegmenter::new().segment_str(text));
+    borders.windows(2).map(|ends| &text[ends[0]..ends[1]]).collect()
 }
 
 /// A label's characters, preprocessed to be compared with several predictions.

@@ -85,12 +85,18 @@ impl Part {
     /// The numerator and the denominator of a text metric. Each is a sum over the samples.
     pub fn text_fraction(&self, metric: TextMetric) -> (f64, f64) {
         let unpredicted = |count| self.set[count] - self.run[count];
+        let pooled = |edits, size| ((self.run[edits] + unpredicted(size)) as f64, size);
+        let mean = |rate| (from_fixed(self.run[rate]) + unpredicted(Count::NonEmpty) as f64, Count::Labelled);
         let (total, over) = match metric {
-            TextMetric::Ned => {
-                (from_fixed(self.run[Count::Ned]) + unpredicted(Count::NonEmpty) as f64, Count::Labelled)
-            }
-            TextMetric::Cer => ((self.run[Count::CharEdits] + unpredicted(Count::Chars)) as f64, Count::Chars),
-            TextMetric::Wer => ((self.run[Count::WordEdits] + unpredicted(Count::Words)) as f64, Count::Words),
+            TextMetric::Ned => mean(Count::Ned),
+            TextMetric::Cer => pooled(Count::CharEdits, Count::Chars),
+            TextMetric::CerCapped => pooled(Count::CappedCharEdits, Count::Chars),
+            TextMetric::CerMean => mean(Count::CharRate),
+            TextMetric::CerMeanCapped => mean(Count::CappedCharRate),
+            TextMetric::Wer => pooled(Count::WordEdits, Count::Words),
+            TextMetric::WerCapped => pooled(Count::CappedWordEdits, Count::Words),
+            TextMetric::WerMean => mean(Count::WordRate),
+            TextMetric::WerMeanCapped => mean(Count::CappedWordRate),
             TextMetric::Exact => {
                 let empty = unpredicted(Count::Labelled) - unpredicted(Count::NonEmpty);
                 ((self.run[Count::Exact] + empty) as f64, Count::Labelled)
@@ -101,19 +107,44 @@ impl Part {
 }
 
 /// A metric that needs no judge: normalised edit distance, character or word error rate, or exact match.
+///
+/// An error rate is pooled over the set, unless it is the mean of the samples' own. A capped one counts no sample as
+/// more than wholly wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TextMetric {
     #[default]
     Ned,
     Cer,
+    CerCapped,
+    CerMean,
+    CerMeanCapped,
     Wer,
+    WerCapped,
+    WerMean,
+    WerMeanCapped,
     Exact,
 }
 
 impl TextMetric {
     pub fn lower_is_better(self) -> bool {
         self != Self::Exact
+    }
+
+    /// Its name in English and in Chinese, which says how it is averaged.
+    pub fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::Ned => ["NED", "NED"],
+            Self::Cer => ["CER (pooled)", "CER（合并）"],
+            Self::CerCapped => ["CER (pooled, capped)", "CER（合并、封顶）"],
+            Self::CerMean => ["CER (mean)", "CER（平均）"],
+            Self::CerMeanCapped => ["CER (mean, capped)", "CER（平均、封顶）"],
+            Self::Wer => ["WER (pooled)", "WER（合并）"],
+            Self::WerCapped => ["WER (pooled, capped)", "WER（合并、封顶）"],
+            Self::WerMean => ["WER (mean)", "WER（平均）"],
+            Self::WerMeanCapped => ["WER (mean, capped)", "WER（平均、封顶）"],
+            Self::Exact => ["exact match", "完全一致率"],
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The value 1 in fixed point. With ten decimals, an `i64` has room for nine million scores out of 100.
 const FIXED_ONE: f64 = 1e10;
@@ -68,11 +68,42 @@ pub enum Count {
     Judgeable,
     Stale,
     Overridden,
+    /// This and the next are the edits, counting for each sample no more than its label has characters or words.
+    CappedCharEdits,
+    CappedWordEdits,
+    /// This and the next three are sums of the samples' own error rates, in fixed point.
+    CharRate,
+    WordRate,
+    CappedCharRate,
+    CappedWordRate,
+    /// Each of these three is followed by the number of predictions that state it.
+    Tokens,
+    WithTokens,
+    Milliseconds,
+    WithTime,
+    /// In fixed point.
+    Cost,
+    WithCost,
+}
+
+const COUNTS: usize = Count::WithCost as usize + 1;
+
+/// The counts are stored without the zeros at their end, which most tallies have many of.
+fn write_counts<S: Serializer>(counts: &[i64; COUNTS], serializer: S) -> Result<S::Ok, S::Error> {
+    counts[..counts.iter().rposition(|count| *count != 0).map_or(0, |last| last + 1)].serialize(serializer)
+}
+
+fn read_counts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[i64; COUNTS], D::Error> {
+    let written = Vec::<i64>::deserialize(deserializer)?;
+    Ok(std::array::from_fn(|at| written.get(at).copied().unwrap_or(0)))
 }
 
 /// A total for each [`Count`], and one for each tag. It is stored as JSON, in this shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally([i64; Count::Overridden as usize + 1], BTreeMap<String, i64>);
+pub struct Tally(
+    #[serde(serialize_with = "write_counts", deserialize_with = "read_counts")] [i64; COUNTS],
+    BTreeMap<String, i64>,
+);
 
 impl Tally {
     pub fn tags(&self) -> &BTreeMap<String, i64> {
@@ -82,6 +113,22 @@ impl Tally {
     /// Adds another tally without its tags, which are the slowest part to add.
     pub fn add_counts(&mut self, other: &Self, times: i64) {
         self.0.iter_mut().zip(&other.0).for_each(|(total, count)| total.add(count, times));
+    }
+
+    /// Counts one sample's edits in characters and in words. Its sizes must have been set. An empty label counts as one
+    /// unit long, as in jiwer.
+    pub fn count_edits(&mut self, char_edits: u32, word_edits: u32) {
+        use Count::*;
+        for (edits, size, [all, capped, rate, capped_rate]) in [
+            (char_edits, Chars, [CharEdits, CappedCharEdits, CharRate, CappedCharRate]),
+            (word_edits, Words, [WordEdits, CappedWordEdits, WordRate, CappedWordRate]),
+        ] {
+            let own_rate = f64::from(edits) / self[size].max(1) as f64;
+            self[all] = edits.into();
+            self[capped] = self[size].min(edits.into());
+            self[rate] = to_fixed(own_rate);
+            self[capped_rate] = to_fixed(own_rate.min(1.0));
+        }
     }
 
     pub fn count_tags(&mut self, tags: &[String]) {

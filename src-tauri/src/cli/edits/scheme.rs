@@ -28,6 +28,9 @@ pub struct Scheme {
     /// Set the patterns that comparisons ignore, with * for any text; repeat for several, or give '' for none
     #[arg(long, value_name = "PATTERN", conflicts_with = "change")]
     ignore: Option<Vec<String>>,
+    /// Whether NED and CER count grapheme clusters, and not code points
+    #[arg(long, value_name = "BOOL", group = "change")]
+    graphemes: Option<bool>,
     /// Add a category with this id
     #[arg(long, value_name = "ID", groups = ["change", "entry"])]
     add_category: Option<String>,
@@ -53,6 +56,9 @@ pub async fn run(context: &Context<'_>, workspace: &Workspace, flags: Scheme) ->
     let text = if let Some(scheme) = flags.set {
         workspace.set_scheme(&author, &scheme, context.job).await?;
         format!("Changed the scheme to {scheme}.")
+    } else if let Some(graphemes) = flags.graphemes {
+        workspace.set_graphemes(&author, graphemes, context.job).await?;
+        format!("Characters are counted as {}.", if graphemes { "grapheme clusters" } else { "code points" })
     } else if let Some(id) = flags.add_category {
         let category = NewCategory { id, name, weight: flags.weight.unwrap_or_default() };
         workspace.add_category(&author, &category, context.job).await?;

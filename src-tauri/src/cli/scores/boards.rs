@@ -1,6 +1,6 @@
 //! The leaderboards as text.
 
-use errata_core::scores::{Board, BoardSummary, RunScore, ScoreSummary, Scores};
+use errata_core::scores::{Board, BoardSummary, CommonScores, RankChange, RunScore, ScoreSummary, Scores, Slices};
 
 use crate::cli::pages;
 use crate::cli::text::{NO_VALUE, counted, figure, interval, join_if, judge_name, plain, row, table};
@@ -19,7 +19,8 @@ const JUDGED_HEADINGS: [&str; 12] = [
     ">overridden",
     "unstable",
 ];
-const UNJUDGED_HEADINGS: [&str; 7] = [">score", ">change", ">NED", ">CER", ">WER", ">exact", ">predicted"];
+const UNJUDGED_HEADINGS: [&str; 7] =
+    [">score", ">change", ">NED", ">pooled CER", ">pooled WER", ">exact", ">predicted"];
 /// The interval follows the rank, the run and the score.
 const INTERVAL_COLUMN: usize = 3;
 
@@ -29,9 +30,21 @@ pub fn text(scores: &Scores, summary: &ScoreSummary) -> String {
         return "There are no runs to score. Add one with `errata add-run`.".into();
     }
     let mut parts = Vec::new();
-    for (board, summary) in scores.boards.iter().zip(&summary.boards) {
-        parts.push(board_text(board, summary));
-        parts.extend(attribute_table(board));
+    for (index, board) in scores.boards.iter().enumerate() {
+        parts.push(board_text(board, &summary.boards[index]));
+        parts.extend(slice_table(board, "category", |run| &run.category_scores));
+        parts.extend(slice_table(board, "value", |run| &run.attribute_scores));
+        parts.extend(usage_table(board));
+        parts.extend(common_table(summary.partial_runs.iter().filter(|pair| pair.board == index)));
+        let moved = moves(board.runs.iter().filter_map(|run| Some((&run.run_name, run.rank_change?))));
+        parts.extend(moved.map(|moved| format!("The corrections so far have changed these ranks: {moved}.")));
+        parts.extend(summary.ranks_in_doubt.as_ref().map(|found| {
+            let doubts = counted(found.doubts, "likely doubt");
+            match moves(found.boards[index].iter().map(|(run, change)| (run, *change))) {
+                Some(moved) => format!("The {doubts} could change these ranks: {moved}."),
+                None => format!("The {doubts} would change no rank."),
+            }
+        }));
     }
     if let (Some(warning), Some(scheme)) = (&scores.shape_warning, &scores.suggested_scheme) {
         parts.push(format!("{warning} `errata scheme WS --set {scheme}` scores without that."));
@@ -54,7 +67,7 @@ fn board_text(board: &Board, summary: &BoardSummary) -> String {
         "scored as OmniDocBench v1.6, with CDM approximated".into()
     } else {
         headings.extend(UNJUDGED_HEADINGS);
-        format!("no judge, ranked by {}", plain(&board.metric))
+        format!("no judge, ranked by {}", board.metric.unwrap_or_default().names()[0])
     };
     let mut rows: Vec<Vec<String>> = board.runs.iter().map(run_row).collect();
     if summary.runs.iter().any(|run| run.interval.is_some()) {
@@ -109,18 +122,34 @@ fn run_row(run: &RunScore) -> Vec<String> {
     cells
 }
 
-/// Each run's score for each value of the attribute, if one was asked for.
-fn attribute_table(board: &Board) -> Option<String> {
-    let slices = &board.runs.first()?.attribute_scores;
-    if slices.is_empty() {
-        return None;
-    }
-    let mut headings = vec!["value".to_owned(), ">samples".to_owned()];
+/// Each run's score in each slice that has samples.
+fn slice_table(board: &Board, title: &str, slices: fn(&RunScore) -> &Slices) -> Option<String> {
+    let mut headings = vec![title.to_owned(), ">samples".to_owned()];
     headings.extend(board.runs.iter().map(|run| format!(">{}", run.run_name)));
-    let rows = slices.iter().map(|(value, slice)| {
+    let rows = slices(board.runs.first()?).iter().filter(|(_, slice)| slice.count > 0).map(|(value, slice)| {
         let mut cells = row(if value.is_empty() { NO_VALUE } else { value }, [slice.count.to_string()]);
-        cells.extend(board.runs.iter().map(|run| figure(run.attribute_scores[value].board_score)));
+        cells.extend(board.runs.iter().map(|run| figure(slices(run)[value].board_score)));
         cells
     });
-    Some(table(&headings, rows))
+    Some(Vec::from_iter(rows)).filter(|rows| !rows.is_empty()).map(|rows| table(&headings, rows))
+}
+
+fn usage_table(board: &Board) -> Option<String> {
+    let figures = |run: &RunScore| [run.usage.tokens, run.usage.seconds, run.usage.cost_per_thousand];
+    let runs = board.runs.iter().filter(|run| !run.second_opinion && figures(run) != [None; 3]);
+    let rows = Vec::from_iter(runs.map(|run| row(&run.run_name, figures(run).map(|it| plain(&it)))));
+    (!rows.is_empty()).then(|| table(&["for a prediction", ">tokens", ">seconds", ">cost of 1,000"], rows))
+}
+
+fn common_table<'a>(pairs: impl Iterator<Item = &'a CommonScores>) -> Option<String> {
+    let cells = |CommonScores { runs, samples, scores, .. }: &CommonScores| {
+        row(&runs[0], [runs[1].clone(), samples.to_string(), figure(scores[0]), figure(scores[1])])
+    };
+    let rows = Vec::from_iter(pairs.map(cells));
+    (!rows.is_empty()).then(|| table(&["partial run", "against", ">both have", ">its score", ">the other's"], rows))
+}
+
+fn moves<'a>(changes: impl Iterator<Item = (&'a String, RankChange)>) -> Option<String> {
+    let moves = changes.map(|(run, RankChange { from, to })| format!("{run} from {from} to {to}"));
+    moves.reduce(|all, next| format!("{all}, {next}"))
 }

@@ -33,6 +33,9 @@ pub struct Score {
     /// Add each score's 95% sampling interval
     #[arg(long)]
     intervals: bool,
+    /// Say which ranks would change if the likely doubts about the labels were accepted
+    #[arg(long, conflicts_with_all = ["original", "version", "common"])]
+    doubts: bool,
 }
 
 #[derive(Args)]
@@ -56,7 +59,8 @@ struct BoardFlags {
     /// Score this frozen version
     #[arg(long, value_name = "V", conflicts_with = "original")]
     version: Option<String>,
-    /// The metric that ranks runs with no judge: ned, cer, wer or exact
+    /// The metric that ranks runs with no judge: ned, exact, cer or wer. The last two are pooled over the set; add _mean
+    /// for the mean over samples, and then _capped to count no sample as over 100% wrong
     #[arg(long, value_parser = parse_enum::<TextMetric>)]
     metric: Option<TextMetric>,
     /// Rank judged runs by that metric too
@@ -86,6 +90,10 @@ async fn score(context: &Context<'_>, workspace: &Workspace, flags: Score) -> Ou
     let mut summary = scores.to_summary();
     if flags.intervals {
         summary.add_intervals(&workspace.intervals(&request, context.job).await?);
+    }
+    summary.partial_runs = workspace.partial_runs(&request, context.job).await?;
+    if flags.doubts {
+        summary.ranks_in_doubt = Some(workspace.ranks_in_doubt(&request, context.job).await?);
     }
     let mut text = boards::text(&scores, &summary);
     if flags.breakdown {

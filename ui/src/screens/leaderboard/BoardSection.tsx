@@ -9,6 +9,8 @@ import { metricNames } from "../../shared/scores/metricNames";
 import { openAudit, useOverview } from "../../state";
 import type { BoardView } from "./boardView";
 import { HeadToHeadDialog } from "./HeadToHeadDialog";
+import { LabelEffects } from "./LabelEffects";
+import { PartialRuns } from "./PartialRuns";
 import { RankingTable } from "./RankingTable";
 import { RulesHint } from "./RulesHint";
 import { TagCounts, Waterfall } from "./RunDetails";
@@ -56,6 +58,8 @@ export function BoardSection({ view, current, ...attributeChoice }: BoardSection
         )}
       </header>
       <RankingTable view={view} detailed={detailed} onDetail={setChosen} onCompare={setCompared} />
+      <PartialRuns view={view} />
+      <LabelEffects view={view} />
       {board.judge && <p className="field-hint">{text.tieRule(overview.scheme.tie_gap)}</p>}
       {hasSecondOpinion && current && (
         <Callout tone="neutral">

@@ -1,11 +1,14 @@
 import { useState } from "react";
 import { useOperation } from "../../api";
 import type { Estimate, HeadToHead, RunScore } from "../../api";
-import { Dialog, ErrorCallout, IntervalBar, Select } from "../../components";
+import { classes, Dialog, ErrorCallout, IntervalBar, Select } from "../../components";
 import { common, useText } from "../../i18n";
 import { formatRange, formatScore } from "../../shared/scores/format";
 import { openReview } from "../../state";
 import type { BoardView } from "./boardView";
+import { SCALES } from "./pageFigures";
+import type { Figure } from "./pageFigures";
+import { pageStrings } from "./pageStrings";
 import { strings } from "./strings";
 
 const SAMPLES_SHOWN = 8;
@@ -65,9 +68,45 @@ function Samples({
   );
 }
 
+function Parts({ result: { runs, parts } }: { result: HeadToHead }) {
+  const text = useText(strings);
+  const { figures } = useText(pageStrings);
+  return (
+    <table className="table versus-parts">
+      <thead>
+        <tr>
+          <td />
+          {[...runs, text.versus.gap, text.columns.interval[0]].map((heading) => (
+            <th key={heading} className="number truncate">
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {parts.map(({ part, scores, gap }) => {
+          const { format, higherIsBetter } = SCALES[part as Figure];
+          const isClear = gap.low > 0 || gap.high < 0;
+          const tone = isClear && (gap.estimate > 0 === higherIsBetter ? "good" : "bad");
+          return (
+            <tr key={part} data-part={part}>
+              <th scope="row">{figures[part as Figure][0]}</th>
+              <td className="number">{format(scores[0].estimate)}</td>
+              <td className="number">{format(scores[1].estimate)}</td>
+              <td className={classes("number", tone)}>{format(gap.estimate)}</td>
+              <td className="number muted">{`${format(gap.low)} … ${format(gap.high)}`}</td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
+
 function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void }) {
   const text = useText(strings).versus;
   const { metric, runs, scores, gap, winner } = result;
+  const hasParts = result.parts.length > 0;
   const undecided = result.tied ? text.tie : text.inconclusive;
   const ends = (intervals: Estimate[]) => intervals.flatMap(({ low, high }) => [low, high]);
   const row = (name: string, interval: Estimate, scale: number[], reference?: number) => (
@@ -83,7 +122,8 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
   return (
     <>
       <p className="versus-outcome" role="status">
-        {winner ? text.better(winner) : result.partial.includes(true) ? text.partial : undecided}
+        {winner ? text.better(winner) : undecided}{" "}
+        {result.partial.includes(true) && text.partial(result.level + result.ahead[0] + result.ahead[1])}
       </p>
       <table className="table versus-figures">
         <tbody>
@@ -92,10 +132,12 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
           {row(text.gap, gap, [0, ...ends([gap])], 0)}
         </tbody>
       </table>
+      {hasParts && <Parts result={result} />}
       <p className="field-hint">{text.method}</p>
       <div className="versus-sides">
-        <Samples result={result} side={0} onOpen={onOpen} />
-        <Samples result={result} side={1} onOpen={onOpen} />
+        {/* The pages on which the first run got worse come first. */}
+        <Samples result={result} side={hasParts ? 1 : 0} onOpen={onOpen} />
+        <Samples result={result} side={hasParts ? 0 : 1} onOpen={onOpen} />
       </div>
     </>
   );

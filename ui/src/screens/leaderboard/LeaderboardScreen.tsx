@@ -11,13 +11,11 @@ import {
   Failure,
   Loading,
   SearchBox,
-  Segmented,
 } from "../../components";
 import { common as commonStrings, useLocalised, useText } from "../../i18n";
 import { ConflictWarning } from "../../shared/conflicts/ConflictWarning";
 import { AddRunButton } from "../../shared/runs/AddRunButton";
 import { hasScores } from "../../shared/scores/format";
-import { metricNames } from "../../shared/scores/metricNames";
 import { ReportButton } from "../../shared/versions/ReportButton";
 import { useVersionName, VersionSelect } from "../../shared/versions/VersionSelect";
 import {
@@ -32,7 +30,8 @@ import {
 import { BoardPage } from "./BoardPage";
 import { BoardSection } from "./BoardSection";
 import { viewBoard, withSlices } from "./boardView";
-import { METRICS, useAllColumns } from "./columns";
+import { useAllColumns } from "./columns";
+import { MetricChoice } from "./MetricChoice";
 import { PageBoard } from "./PageBoard";
 import { strings } from "./strings";
 
@@ -71,7 +70,6 @@ function PastNotice({ version }: { version: string }) {
 }
 
 export function LeaderboardScreen() {
-  const metrics = useText(metricNames);
   const text = useText(strings);
   const words = useText(commonStrings);
   const version = useNavigation((navigation) => navigation.scoredVersion);
@@ -147,6 +145,7 @@ export function LeaderboardScreen() {
     .map((board, index) =>
       viewBoard(
         board,
+        index,
         overview,
         search,
         request,
@@ -172,12 +171,7 @@ export function LeaderboardScreen() {
         <span className="spacer" />
         {boards.some((board) => board.metric !== null) && (
           <>
-            <Segmented
-              label={text.rankBy}
-              value={metric}
-              options={METRICS.map((value) => ({ value, label: metrics[value] }))}
-              onChange={setMetric}
-            />
+            <MetricChoice metric={metric} onChange={setMetric} />
             <Checkbox
               name="common"
               label={<span title={text.commonHint}>{text.common}</span>}

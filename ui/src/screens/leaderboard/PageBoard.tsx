@@ -1,9 +1,14 @@
+import { GitCompareArrows } from "lucide-react";
 import { useState } from "react";
-import { Select } from "../../components";
+import type { RunScore } from "../../api";
+import { Button, Select } from "../../components";
 import { common, promptGroupName, useText } from "../../i18n";
 import type { BoardView } from "./boardView";
+import { HeadToHeadDialog } from "./HeadToHeadDialog";
+import { LabelEffects } from "./LabelEffects";
 import { PageBreakdown } from "./PageBreakdown";
 import { pageStrings } from "./pageStrings";
+import { PartialRuns } from "./PartialRuns";
 import { RankingTable } from "./RankingTable";
 import { TagCounts } from "./RunDetails";
 import { SchemeSlices } from "./Slices";
@@ -39,19 +44,31 @@ function PageTags({ view }: { view: BoardView }) {
   );
 }
 
-/** A board that is scored as OmniDocBench scores pages. It has no judge and no intervals. */
+/** A board that is scored as OmniDocBench scores pages. It has no judge. */
 export function PageBoard({ view }: { view: BoardView }) {
   const text = useText(pageStrings);
   const words = useText(common);
+  const { versus } = useText(strings);
+  const [compared, setCompared] = useState<RunScore | undefined>();
   const { board } = view;
   const hasCdm = board.runs.some((run) => typeof run.pages?.figures.formula_cdm === "number");
   return (
     <section className="board">
       <header className="row">
         <h2>{promptGroupName(board.prompt_group)}</h2>
-        <span className="muted">{`${text.basis} · ${words.samples(board.samples)}`}</span>
+        <span className="muted spacer">{`${text.basis} · ${words.samples(board.samples)}`}</span>
+        {board.runs.length > 1 && (
+          <Button small icon={GitCompareArrows} onClick={() => setCompared(view.runs[0])}>
+            {versus.title}
+          </Button>
+        )}
       </header>
-      <RankingTable view={view} />
+      <RankingTable view={view} onCompare={setCompared} />
+      <PartialRuns view={view} />
+      <LabelEffects view={view} />
+      {compared && (
+        <HeadToHeadDialog view={view} run={compared} onClose={() => setCompared(undefined)} />
+      )}
       <p className="field-hint">
         {text.lowerIsBetter} {hasCdm && text.approximate}
       </p>

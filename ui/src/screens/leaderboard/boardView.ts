@@ -6,6 +6,8 @@ import { openSamples } from "../../state";
 /** A board as it is shown. */
 export interface BoardView {
   board: Board;
+  /** Its position among the boards that the request gave. */
+  index: number;
   /** The request that it was loaded with. */
   request: ScoreRequest;
   /** By run. They come a moment after the scores. */
@@ -18,6 +20,7 @@ export interface BoardView {
 
 export function viewBoard(
   board: Board,
+  index: number,
   overview: Overview,
   search: string,
   request: ScoreRequest,
@@ -34,6 +37,7 @@ export function viewBoard(
   };
   return {
     board,
+    index,
     request,
     intervals,
     runs: board.runs.filter((run) => run.run_name.toLowerCase().includes(wanted)),

@@ -7,10 +7,9 @@ import { metricNames } from "../../shared/scores/metricNames";
 import { ScoreChange } from "../../shared/scores/ScoreChange";
 import { useLayout } from "../../state";
 import type { BoardView } from "./boardView";
+import { formOf, METRICS, withForm } from "./metricForms";
 import { usePageColumns } from "./pageColumns";
 import { strings } from "./strings";
-
-export const METRICS: readonly TextMetric[] = ["ned", "cer", "wer", "exact"];
 
 export interface Cell {
   /** What the column sorts by. */
@@ -31,7 +30,8 @@ export interface Column {
 
 export const useAllColumns = () => useLayout("leaderboard.allColumns", false);
 
-const PARTS_OF_A_PAGE = ["text_edit", "formula_cdm", "table_teds", "read_order_edit"];
+const PARTS_OF_A_PAGE = ["text_edit", "formula_cdm", "table_teds", "read_order_edit", "content"];
+const USAGE = ["tokens", "seconds", "cost_per_thousand"] as const;
 
 /** Whether a column is shown without being asked for. Some are only when they have something to say. */
 export function isMain({ key }: Column, { board: { runs } }: BoardView): boolean {
@@ -39,7 +39,7 @@ export function isMain({ key }: Column, { board: { runs } }: BoardView): boolean
   if (key === "stale") return runs.some((run) => run.stale_verdicts > 0);
   if (["coverage", "scored", "missing"].includes(key))
     return runs.some(({ coverage }) => coverage.answered < coverage.expected);
-  return key === "interval" || PARTS_OF_A_PAGE.includes(key);
+  return key === "interval" || USAGE.some((usage) => usage === key) || PARTS_OF_A_PAGE.includes(key);
 }
 
 function changeCell(run: RunScore, metric: TextMetric | null): Cell | null {
@@ -89,7 +89,16 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
     return { value: found.low, shown, compares: runs.length > 1 };
   });
 
-  if (board.pages) return [...figures.slice(0, 1), change, missing, ...figures.slice(1)];
+  const usage = USAGE.filter((key) => runs.some((run) => run.usage[key] !== null)).map((key) =>
+    column(key, ({ usage: { [key]: value } }) =>
+      value === null
+        ? null
+        : { value, shown: key === "tokens" ? formatCount(Math.round(value)) : value.toFixed(2) },
+    ),
+  );
+
+  if (board.pages)
+    return [...figures.slice(0, 1), interval, change, missing, ...figures.slice(1), ...usage];
 
   if (metric !== null) {
     const textColumn = (key: TextMetric): Column => ({
@@ -110,10 +119,11 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
       hasPartial ? ownScore : textColumn(metric),
       interval,
       change,
-      ...METRICS.filter((other) => hasPartial || other !== metric).map(textColumn),
+      ...METRICS.map((base) => withForm(base, formOf(metric))).filter((other) => hasPartial || other !== metric).map(textColumn),
       column("coverage", (run) =>
         coverageCell(run.text.predicted, run.text.labelled, "unpredicted"),
       ),
+      ...usage,
     ];
   }
 
@@ -158,5 +168,6 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
     ),
     column("stale", (run) => flagCount(run.stale_verdicts, "stale", "warn")),
     column("overridden", (run) => flagCount(run.overridden_verdicts, "overridden", "accent")),
+    ...usage,
   ];
 }

@@ -16,6 +16,7 @@ export const SCALES = {
   table_edit: DISTANCE,
   read_order_edit: DISTANCE,
   layout_iou: PERCENT,
+  content: PERCENT,
 } satisfies Partial<Record<keyof PageFigures, Scale>>;
 
 export type Figure = keyof typeof SCALES;

@@ -5,6 +5,7 @@ import { Button, classes } from "../../components";
 import { common, formatCount, useLocalised, useText } from "../../i18n";
 import { countConflicts, openConflicts } from "../../shared/conflicts/open";
 import { boardTitle, changeOf, formatScore } from "../../shared/scores/format";
+import { metricNames } from "../../shared/scores/metricNames";
 import { ScoreChange } from "../../shared/scores/ScoreChange";
 import { useRunScores } from "../../shared/scores/useRunScores";
 import { openReview, showScreen, useOverview } from "../../state";
@@ -54,6 +55,7 @@ function SaveStatus() {
 /** The live leaderboard, what is waiting for a person, and whether the work is saved. */
 export const StatusStrip = memo(function StatusStrip() {
   const text = useText(strings);
+  const metrics = useText(metricNames);
   const overview = useOverview();
   const conflicts = countConflicts(overview);
   const localised = useLocalised();
@@ -71,7 +73,7 @@ export const StatusStrip = memo(function StatusStrip() {
             title={`${boardTitle(board)}\n${text.sinceImport}`}
             onClick={() => showScreen("leaderboard")}
           >
-            {board.metric && <span className="muted">{text.metrics[board.metric]}</span>}
+            {board.metric && <span className="muted">{metrics[board.metric]}</span>}
             {board.pages && (
               <span className="muted" title={text.overallHint}>
                 {text.overall}

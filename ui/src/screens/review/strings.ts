@@ -4,7 +4,6 @@ export const strings = defineStrings({
   en: {
     leaderboard: "Leaderboard",
     sinceImport: "Each score has its change since the import",
-    metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "Exact" },
     overall: "Overall ≈",
     overallHint: "The mean of text, TEDS and CDM, of which CDM is approximate",
     updating: "Updating scores…",
@@ -14,7 +13,6 @@ export const strings = defineStrings({
   zh: {
     leaderboard: "排行榜",
     sinceImport: "得分后附有导入以来的变化",
-    metrics: { ned: "NED", cer: "CER", wer: "WER", exact: "完全匹配" },
     overall: "总分 ≈",
     overallHint: "文本、TEDS 与 CDM 的平均值，其中 CDM 为近似值",
     updating: "正在更新得分…",

@@ -4,7 +4,7 @@ import type { ComparisonRules } from "../../api";
 import { Button, Checkbox, ErrorCallout, Field, Form, JobProgress } from "../../components";
 import { useText } from "../../i18n";
 import { foldNames, FOLDS } from "../../shared/scores/comparisonRules";
-import { createWorkspaceStore, toast, useOverview } from "../../state";
+import { createWorkspaceStore, toast, toastError, useOverview } from "../../state";
 import { strings } from "./strings";
 
 /**
@@ -19,7 +19,7 @@ export function ComparisonSettings() {
   const text = useText(strings);
   const folds = useText(foldNames);
   const patternsId = useId();
-  const stored = useOverview().scheme.comparison;
+  const { comparison: stored, graphemes } = useOverview().scheme;
   const rules = useUnappliedRules((state) => state.unapplied) ?? stored;
   const tidied = { ...rules, ignore: rules.ignore.filter((pattern) => pattern.trim() !== "") };
   const changed = JSON.stringify(tidied) !== JSON.stringify(stored);
@@ -53,6 +53,12 @@ export function ComparisonSettings() {
           />
         ))}
       </div>
+      <Checkbox
+        name="graphemes"
+        label={text.graphemes}
+        checked={graphemes}
+        onChange={(checked) => void write("set_graphemes", checked).catch(toastError)}
+      />
       <Field label={text.patterns} hint={text.patternsHint} htmlFor={patternsId}>
         <textarea
           id={patternsId}

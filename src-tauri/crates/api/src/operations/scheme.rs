@@ -27,6 +27,9 @@ operations! { caller, job:
     add_tag(tag => NewTag) -> () { caller.workspace()?.add_tag(&caller.author(), &tag, &job).await }
 
     #[kind = Job, host = []]
+    set_graphemes(graphemes => bool) -> () { caller.workspace()?.set_graphemes(&caller.author(), graphemes, &job).await }
+
+    #[kind = Job, host = []]
     set_comparison(rules => ComparisonRules) -> () {
         caller.workspace()?.set_comparison(&caller.author(), &rules, &job).await
     }

@@ -1,7 +1,9 @@
 //! The operations for scores and comparisons.
 
 use errata_core::TextMetric;
-use errata_core::scores::{CaptureComparison, CompareRequest, HeadToHead, PageBreakdown, ScoreRequest, Scores};
+use errata_core::scores::{
+    CaptureComparison, CommonScores, CompareRequest, HeadToHead, PageBreakdown, RanksInDoubt, ScoreRequest, Scores,
+};
 use errata_metrics::interval::Estimate;
 use indexmap::IndexMap;
 
@@ -21,6 +23,13 @@ operations! { caller, job:
 
     #[kind = Read(Cancellable), host = []]
     compare(request => CompareRequest) -> HeadToHead { caller.workspace()?.compare(&request, &job).await }
+
+    /// Each partial run against each other run of its board, on the samples that both have.
+    #[kind = Read(Cancellable), host = []]
+    partial_runs(request => ScoreRequest) -> Vec<CommonScores> { caller.workspace()?.partial_runs(&request, &job).await }
+
+    #[kind = Read(Cancellable), host = []]
+    ranks_in_doubt(request => ScoreRequest) -> RanksInDoubt { caller.workspace()?.ranks_in_doubt(&request, &job).await }
 
     #[kind = Read(Cancellable), host = []]
     page_breakdown(request => ScoreRequest) -> PageBreakdown { caller.workspace()?.page_breakdown(&request, &job).await }

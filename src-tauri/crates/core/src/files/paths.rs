@@ -70,7 +70,7 @@ pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
 
 /// The name in Unicode's composed form (NFC). A Mac may store `é` as `e` and an accent, and a file that names it may not.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {
-    if is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
+    if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
 }
 
 /// A path from `root` as the disk spells it, which may be in another Unicode form. None if no file is there.

@@ -8,13 +8,14 @@ use errata_metrics::distance::{Chars, Distance};
 use errata_metrics::grading::{Grade, Lengths};
 use errata_metrics::prediction_fault::{PredictionFault, prediction_fault};
 
-use super::{Basis, Catalog, Marks, RULES_MODEL, Run, RunOutput, Sample, Verdict};
+use super::{Basis, Catalog, Kind, Marks, RULES_MODEL, Run, RunOutput, Sample, Verdict};
 use crate::base::hash::sha256;
 
 /// One run's prediction compared with the label. Scores, the window and exports all read marks through this.
 pub(crate) struct ComparedPrediction<'a> {
     catalog: &'a Catalog,
     label: Option<&'a str>,
+    kind: Kind,
     pub run: &'a Run,
     pub output: &'a RunOutput,
     pub prediction: Option<&'a str>,
@@ -74,6 +75,7 @@ impl<'a> PredictionComparer<'a> {
         ComparedPrediction {
             catalog: self.catalog,
             label: self.sample.label.as_deref(),
+            kind: self.sample.kind,
             run,
             output,
             prediction: text,
@@ -127,6 +129,9 @@ impl<'a> ComparedPrediction<'a> {
     /// The distance in characters under the scheme's comparison rules. The text metrics use it, and judges do not.
     pub fn folded_distance(&self) -> Option<Distance> {
         let comparison = &self.catalog.comparison;
+        if self.catalog.scheme().graphemes {
+            return Some(Distance::in_graphemes(&comparison.fold(self.label?), &comparison.fold(self.prediction?)));
+        }
         if comparison.is_exact() {
             return self.composed_distance();
         }
@@ -184,12 +189,18 @@ impl<'a> ComparedPrediction<'a> {
     }
 
     /// A judge's own verdict. The built-in judge's is computed here, and any other's was stored.
-    fn verdict(&self, judge: &str) -> Option<Cow<'a, Verdict>> {
+    pub fn verdict(&self, judge: &str) -> Option<Cow<'a, Verdict>> {
         if judge != RULES_MODEL {
             return self.output.verdicts.get(judge).map(Cow::Borrowed);
         }
         let prediction = self.prediction.unwrap_or_default();
-        Some(Cow::Owned(Verdict::by_rules(self.catalog.scheme(), self.label?, prediction, self.basis.clone())))
+        Some(Cow::Owned(Verdict::by_rules(
+            self.catalog.scheme(),
+            self.kind,
+            self.label?,
+            prediction,
+            self.basis.clone(),
+        )))
     }
 
     /// Whether marks with this basis were given for the current prediction, even if the label or the image has changed.

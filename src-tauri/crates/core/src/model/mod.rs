@@ -23,6 +23,7 @@ pub(crate) mod splits;
 pub(crate) mod stored;
 pub(crate) mod task;
 mod totals;
+pub(crate) mod usage;
 mod verdict;
 pub(crate) mod versions;
 

@@ -23,6 +23,8 @@ pub struct PageFigures {
     pub table_edit: Option<f64>,
     pub read_order_edit: Option<f64>,
     pub layout_iou: Option<f64>,
+    /// The same as `score`, with the content scores of tables and formulas in place of TEDS and CDM. Null if there are none.
+    pub content: Option<f64>,
 }
 
 impl Sum for Measures {
@@ -31,6 +33,14 @@ impl Sum for Measures {
             total.add(part, times);
         }
     }
+}
+
+fn counted(value: Option<f64>) -> [i64; 2] {
+    value.map_or([0, 0], |value| [to_fixed(value), 1])
+}
+
+fn mean(parts: &[f64]) -> Option<f64> {
+    (!parts.is_empty()).then(|| parts.iter().sum::<f64>() / parts.len() as f64)
 }
 
 impl Measures {
@@ -45,18 +55,26 @@ impl Measures {
             figures.table_edit,
             figures.read_order_edit,
             layout_iou,
+            None,
+            None,
         ];
-        Self(values.map(|value| value.map_or([0, 0], |value| [to_fixed(value), 1])))
+        Self(values.map(counted))
+    }
+
+    /// The same, with the content scores of its formulas and of its tables.
+    pub fn with_content(mut self, scores: [Option<f64>; 2]) -> Self {
+        self.0[8..].copy_from_slice(&scores.map(counted));
+        self
     }
 
     /// How many texts, formulas and tables it holds. Each of those has one edit distance.
     pub fn count(&self) -> i64 {
-        let [texts, _, formulas, _, _, tables, _, _] = self.0.map(|[_, count]| count);
+        let [texts, _, formulas, _, _, tables, ..] = self.0.map(|[_, count]| count);
         texts + formulas + tables
     }
 
     pub fn figures(&self) -> PageFigures {
-        let [text_edit, cdm, formula_edit, teds, teds_s, table_edit, read_order_edit, layout] =
+        let [text_edit, cdm, formula_edit, teds, teds_s, table_edit, read_order_edit, layout, formulas, tables] =
             self.0.map(|[sum, count]| (count > 0).then(|| from_fixed(sum) / count as f64));
         // A run that gives no regions at all has no layout to score.
         let layout = layout.filter(|&overlap| overlap > 0.0);
@@ -64,7 +82,8 @@ impl Measures {
             [cdm, teds, teds_s, layout].map(|mean| mean.map(|fraction| 100.0 * fraction));
         let text_score = text_edit.map(|edit| 100.0 * (1.0 - edit));
         let parts: Vec<f64> = [text_score, table_teds, formula_cdm].into_iter().flatten().collect();
-        let score = (!parts.is_empty()).then(|| parts.iter().sum::<f64>() / parts.len() as f64);
+        let score = mean(&parts);
+        let content = [formulas, tables].into_iter().flatten().map(|fraction| 100.0 * fraction).chain(text_score);
         PageFigures {
             score,
             overall: if parts.len() == 3 { score } else { None },
@@ -76,6 +95,7 @@ impl Measures {
             table_edit,
             read_order_edit,
             layout_iou,
+            content: formulas.or(tables).and_then(|_| mean(&Vec::from_iter(content))),
         }
     }
 }

@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use errata_metrics::api;
 use errata_metrics::canonical::composed;
+use errata_metrics::document::content;
 use errata_metrics::document::layout::match_layouts;
-use errata_metrics::document::page::{Block, PageScore, Truth};
+use errata_metrics::document::page::{Block, MatchKind, PageScore, Truth};
 use errata_metrics::document::single::score_single;
 use errata_metrics::geometry::Point;
 use errata_metrics::tally::Sum;
@@ -72,6 +73,8 @@ pub(crate) struct ScoredPage {
     pub regions: Vec<RunRegion>,
     /// The layout's score. None if the run gave no regions.
     layout: Option<f64>,
+    /// The content scores of its formulas and of its tables.
+    content: [Option<f64>; 2],
 }
 
 impl ScoredPage {
@@ -115,11 +118,17 @@ impl ScoredPage {
             })
             .collect();
         let layout = (!regions.is_empty() && sample.label.is_some()).then(|| pair_regions(sample, &mut regions));
-        Self { score, regions, layout }
+        let content = match (sample.kind.compared_as(), &sample.label) {
+            (_, None) => [None; 2],
+            _ if sample.kind == Kind::Page => content::of_page(&score, text),
+            (kind, Some(label)) => [MatchKind::Formula, MatchKind::Table]
+                .map(|each| (each == kind).then(|| content::of_element(kind, label, text)).flatten()),
+        };
+        Self { score, regions, layout, content }
     }
 
     pub fn measures(&self) -> Measures {
-        Measures::of(self.score.figures, self.layout)
+        Measures::of(self.score.figures, self.layout).with_content(self.content)
     }
 
     /// The measures of the whole page, and of its matches by each block attribute.
@@ -127,7 +136,8 @@ impl ScoredPage {
         // If a run gave no regions, the page's layout scores 0. Otherwise leaving hard pages out would raise the mean.
         let has_layout = sample.page.is_some() && !scored_regions(sample).is_empty();
         let layout = self.layout.or(has_layout.then_some(0.0));
-        let mut groups = Groups::from([(String::new(), Measures::of(self.score.figures, layout))]);
+        let mut groups =
+            Groups::from([(String::new(), Measures::of(self.score.figures, layout).with_content(self.content))]);
         for found in &self.score.matches {
             let regions = found.counted_under.iter().filter_map(|id| sample.regions.get(id));
             for (name, value) in regions.flat_map(|region| &region.attributes).collect::<BTreeSet<_>>() {

@@ -260,7 +260,7 @@ impl super::Sample {
 
     /// A page's label, for searching and for judges: its regions' contents in reading order. A page that came as an
     /// image alone has none until a region is drawn on it.
-    pub(super) fn page_text(&self) -> Option<String> {
+    pub(crate) fn page_text(&self) -> Option<String> {
         let is_bare = self.page.as_ref().is_some_and(|page| page.is_bare);
         let is_begun = !is_bare || self.regions.values().any(|region| !region.class.is_empty());
         let contents = self.regions_as_read().into_iter().filter_map(Region::published_content);

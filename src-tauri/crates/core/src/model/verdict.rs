@@ -1,8 +1,10 @@
 //! Reading predictions and verdicts, and making the built-in judge's verdict.
 
-use errata_metrics::judge::assess;
+use errata_metrics::document::content;
+use errata_metrics::grading::TOP_MARK;
+use errata_metrics::judge::{Aspect, assess};
 
-use super::{Basis, Fields, Marks, Prediction, Verdict};
+use super::{Basis, Fields, Kind, Marks, Prediction, Verdict};
 use crate::base::message::Localised;
 use crate::model::scheme::Scheme;
 
@@ -21,10 +23,17 @@ impl Prediction {
 
 impl Verdict {
     /// The built-in judge's verdict, in the scheme's vocabulary.
-    pub fn by_rules(scheme: &Scheme, label: &str, prediction: &str, basis: Basis) -> Self {
+    pub fn by_rules(scheme: &Scheme, kind: Kind, label: &str, prediction: &str, basis: Basis) -> Self {
         let assessment = assess(label, prediction);
+        // One mark for a table or a formula is its content score, since other notation is no fault there.
+        let mark = |aspect| match aspect {
+            Aspect::Overall if let Some(score) = content::of_element(kind.compared_as(), label, prediction) => {
+                (score * f64::from(TOP_MARK)).round() as u8
+            }
+            _ => assessment.mark(aspect),
+        };
         let marks: Marks = (scheme.dimensions.iter())
-            .filter_map(|dimension| Some((dimension.id.clone(), assessment.mark(dimension.measures?))))
+            .filter_map(|dimension| Some((dimension.id.clone(), mark(dimension.measures?))))
             .collect();
         let raised = scheme.tags.iter().filter(|tag| tag.raised_by.is_some_and(|by| assessment.findings.contains(&by)));
         let mut tags: Vec<String> = raised.map(|tag| tag.id.clone()).collect();

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use errata_metrics::comparison::Comparison;
-use errata_metrics::distance::{Size, Words, normalise};
+use errata_metrics::distance::{Size, Words, graphemes, normalise};
 use errata_metrics::grading::Grade;
 use errata_metrics::tally::{Count, Sum, Tally, from_fixed, to_fixed};
 
@@ -14,6 +14,7 @@ use crate::model::filter::Flag;
 use crate::model::log::{Edit, Field, Log, Slot};
 use crate::model::page_scoring::ScoredPage;
 use crate::model::stored::{Attributes, Cell, Groups, PREDICTED, SampleTally, State, Totals, UNANSWERED, flag_bits};
+use crate::model::usage::Usage;
 use crate::model::{
     Catalog, ComparedPrediction, EffectiveVerdict, PredictionComparer, RULES_MODEL, Run, Sample, Status,
 };
@@ -99,6 +100,11 @@ pub(crate) fn sample_tally_of(catalog: &Catalog, log: &Log) -> Result<(Attribute
     Ok((attributes_of(&derived.sample), derived.tally))
 }
 
+/// What a sample would add to the totals with these values.
+pub(crate) fn cell_of(catalog: &Catalog, sample: &Sample) -> Cell {
+    tally(catalog, sample).0
+}
+
 pub(crate) fn attributes_of(sample: &Sample) -> Attributes {
     sample
         .attributes
@@ -112,9 +118,11 @@ fn tally(catalog: &Catalog, sample: &Sample) -> (Cell, Vec<ResultRow>) {
     let comparison = &catalog.comparison;
     let folded_label = sample.label.as_deref().map(|label| comparison.fold_words(label));
     let words = folded_label.as_deref().map(Words::of);
-    let size = sample.label.as_deref().zip(words.as_ref()).map(|(label, words)| Size {
-        chars: normalise(&comparison.fold(label)).chars().count() as u32,
-        words: words.count(),
+    let size = sample.label.as_deref().zip(words.as_ref()).map(|(label, words)| {
+        let folded = comparison.fold(label);
+        let text = normalise(&folded);
+        let chars = if catalog.scheme().graphemes { graphemes(&text).len() } else { text.chars().count() };
+        Size { chars: chars as u32, words: words.count() }
     });
     let mut totals = Totals { set: sizes(size), ..Totals::default() };
     totals.set[Count::Judgeable] = totals.set[Count::Labelled];
@@ -206,14 +214,20 @@ fn text_tally(
     let mut tally = if compared.prediction.is_some() { sizes(size) } else { Tally::default() };
     if let Some(distance) = compared.folded_distance() {
         tally[Count::Ned] = to_fixed(distance.ned());
-        tally[Count::CharEdits] = distance.char_edits.into();
         // Texts that have no character edits have no word edits either.
-        if distance.char_edits > 0
-            && let Some((words, prediction)) = words.zip(compared.prediction)
-        {
-            tally[Count::WordEdits] = words.edits_to(&comparison.fold_words(prediction)).into();
-        }
+        let texts = words.zip(compared.prediction).filter(|_| distance.char_edits > 0);
+        let word_edits = texts.map_or(0, |(words, prediction)| words.edits_to(&comparison.fold_words(prediction)));
+        tally.count_edits(distance.char_edits, word_edits);
         tally[Count::Exact] = (distance.char_edits == 0).into();
+    }
+    let usage = compared.output.prediction.as_ref().map(|prediction| Usage::of(&prediction.fields)).unwrap_or_default();
+    for (figure, total, stated) in [
+        (usage.tokens.map(|tokens| tokens as i64), Count::Tokens, Count::WithTokens),
+        (usage.seconds.map(|seconds| (1000.0 * seconds).round() as i64), Count::Milliseconds, Count::WithTime),
+        (usage.cost.map(to_fixed), Count::Cost, Count::WithCost),
+    ] {
+        tally[total] = figure.unwrap_or(0);
+        tally[stated] = figure.is_some().into();
     }
     tally
 }

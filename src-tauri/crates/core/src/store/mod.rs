@@ -46,7 +46,7 @@ use std::time::Duration;
 pub use backup::{Backup, back_up};
 pub(crate) use batch_rows::heads;
 use catalog_cache::CatalogCache;
-pub(crate) use derive::{attributes_of, sample_flags, sample_tally_of, unattempted_flags, verdict_tally};
+pub(crate) use derive::{attributes_of, cell_of, sample_flags, sample_tally_of, unattempted_flags, verdict_tally};
 pub(crate) use first_batch::NewWorkspace;
 #[cfg(test)]
 pub(crate) use first_batch::dump_tables;

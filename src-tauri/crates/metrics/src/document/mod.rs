@@ -3,11 +3,12 @@
 //!
 //! [`page`] runs the steps: [`markdown`] splits a prediction into elements, [`normalise`] gives their normal forms,
 //! [`matching`] pairs them with the ground truth, and [`table`] and [`cdm`] score the pairs. These emulate the
-//! evaluator, down to its [`quirks`], so their logic must not be improved. [`single`], [`votes`], [`excerpt`],
+//! evaluator, down to its [`quirks`], so their logic must not be improved. [`single`], [`content`], [`votes`], [`excerpt`],
 //! [`layout`] and the table editor's grid are not part of the evaluator.
 
 pub mod cdm;
 mod cell_votes;
+pub mod content;
 pub mod excerpt;
 pub mod layout;
 pub mod markdown;

@@ -35,6 +35,8 @@ pub enum Aspect {
     Structure,
     Order,
     Noise,
+    /// The lowest of the others, for a scheme with one dimension.
+    Overall,
 }
 
 /// What the judge can notice. A scheme says which of its tags each one raises.
@@ -74,7 +76,7 @@ pub struct Assessment {
 impl Assessment {
     /// The mark for one aspect, from 0 to 10.
     pub fn mark(&self, aspect: Aspect) -> u8 {
-        self.marks[aspect as usize]
+        self.marks.get(aspect as usize).or(self.marks.iter().min()).copied().unwrap_or_default()
     }
 }
 

@@ -104,6 +104,11 @@ impl Workspace {
         self.change_scheme(author, job, |file| file.with_comparison(&rules)).await
     }
 
+    /// Sets whether the metrics that need no judge count grapheme clusters.
+    pub async fn set_graphemes(&self, author: &str, graphemes: bool, job: &Job) -> Result<()> {
+        self.change_scheme(author, job, |file| file.with_keys(toml::toml! { graphemes = graphemes })).await
+    }
+
     /// Adds a convention's rule to the comparison rules.
     pub async fn adopt_convention(&self, author: &str, convention: Convention, job: &Job) -> Result<()> {
         let rules = self.snapshot().await?.1.comparison.rules.clone();

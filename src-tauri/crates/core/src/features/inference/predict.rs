@@ -20,6 +20,7 @@ use crate::base::message::localised;
 use crate::features::reading::ReaderOutput;
 use crate::model::log::{Field, NewEdit};
 use crate::model::scheme::bare_prompt;
+use crate::model::usage::SECONDS;
 use crate::model::{Catalog, Fields, FoundRegion, Prediction, Run, Sample};
 
 const TWO_STAGE: &str = "two_stage";
@@ -135,9 +136,11 @@ impl Predicting {
     }
 
     async fn in_two_stages(&self, requests: &SampleRequests<'_>, mode: LayoutMode) -> Result<Answer, Fault> {
+        let started = std::time::Instant::now();
         let ParsedPage { text, regions, prompt, reply } = two_stage::parse(requests, mode, self.image).await?;
         let Exchange { tokens, warnings, .. } = requests.exchange();
         let mut fields = self.fields(Some(prompt), &reply);
+        fields.insert(SECONDS.into(), (started.elapsed().as_millis() as f64 / 1000.0).into());
         fields.insert(TWO_STAGE.into(), json!(mode));
         fields.insert("usage".into(), json!({"prompt_tokens": tokens.prompt, "completion_tokens": tokens.completion}));
         if !warnings.is_empty() {

@@ -16,6 +16,7 @@ use crate::base::error::{Error, Result, input_error};
 use crate::base::message::{Localised, localised};
 use crate::files::images::{decode_upright, undecodable};
 use crate::model::Sample;
+use crate::model::usage::SECONDS;
 use crate::store::ImageFile;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -235,7 +236,11 @@ impl<'a> SampleRequests<'a> {
     async fn attempt(&self, question: &Question) -> Result<Reply, Fault> {
         let stats = &self.client.stats;
         let permit = stats.limiter.acquire().await;
-        let outcome = self.send(question).await;
+        let started = std::time::Instant::now();
+        let mut outcome = self.send(question).await;
+        if let Ok(reply) = &mut outcome {
+            reply.record.insert(SECONDS.into(), (started.elapsed().as_millis() as f64 / 1000.0).into());
+        }
         match &outcome {
             Ok(reply) => {
                 permit.answered();

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::base::error::{AtPath, Error, Result, input_error};
-use crate::base::limits::check_text;
+use crate::base::limits::{MOST_REGIONS, check_text};
 use crate::files::text::each_line;
 use crate::files::values::{Row, take_text};
 use crate::model::Kind;
@@ -23,6 +23,8 @@ pub enum Metric {
     Ned,
     Teds,
     Cdm,
+    Table,
+    Formula,
     Otsl,
     Reward,
 }
@@ -31,7 +33,25 @@ pub enum Metric {
 /// its CDM.
 pub fn reward(task: Kind, gt: &str, pred: &str) -> Result<f64> {
     check_text(gt).and(check_text(pred))?;
-    Ok(api::reward(task.compared_as(), gt, pred))
+    Ok(if task == Kind::Page { api::page_reward(gt, pred) } else { api::reward(task.compared_as(), gt, pred) })
+}
+
+/// `task` is a kind of sample, or `layout`.
+fn reward_for(task: &str, gt: &str, pred: &str) -> Result<f64> {
+    let name = task.trim().to_lowercase();
+    if name == "layout" {
+        if [gt, pred].iter().any(|lines| lines.lines().count() > MOST_REGIONS) {
+            return Err(input_error!("a layout has at most {MOST_REGIONS} lines.", "版面最多 {MOST_REGIONS} 行。"));
+        }
+        return Ok(api::layout_reward(gt, pred));
+    }
+    let unknown = |_| {
+        input_error!(
+            "there is no task `{task}`. Use text, table, formula, code, chart, seal, page or layout.",
+            "没有 `{task}` 任务，请使用 text、table、formula、code、chart、seal、page 或 layout。"
+        )
+    };
+    reward(serde_json::from_value(name.into()).map_err(unknown)?, gt, pred)
 }
 
 impl Metric {
@@ -41,6 +61,7 @@ impl Metric {
             Self::Ned => json!({"ned": 1.0}),
             Self::Teds => json!({"teds": 0.0, "teds_s": 0.0}),
             Self::Cdm => json!({"cdm": 0.0}),
+            Self::Table | Self::Formula => json!({"score": 0.0}),
             Self::Otsl => json!({"html": ""}),
             Self::Reward => json!({"reward": 0.0}),
         };
@@ -61,18 +82,9 @@ impl Metric {
                 CdmScore { cdm, warning: Some(warning) } => json!({"cdm": cdm, "warning": warning.en}),
             },
             Self::Otsl => json!({"html": api::otsl(&text("otsl")?)?}),
-            Self::Reward => {
-                let task = text("task")?;
-                let kind =
-                    serde_json::from_value(task.trim().to_lowercase().into()).ok().filter(|kind| *kind != Kind::Page);
-                let unknown = || {
-                    input_error!(
-                        "there is no task `{task}`. Use text, table, formula, code, chart or seal.",
-                        "没有 `{task}` 任务，请使用 text、table、formula、code、chart 或 seal。"
-                    )
-                };
-                json!({"reward": reward(kind.ok_or_else(unknown)?, &text("gt")?, &text("pred")?)?})
-            }
+            Self::Table => json!({"score": api::table(&text("gt")?, &text("pred")?)?}),
+            Self::Formula => json!({"score": api::formula(&text("gt")?, &text("pred")?)}),
+            Self::Reward => json!({"reward": reward_for(&text("task")?, &text("gt")?, &text("pred")?)?}),
             Self::Teds => {
                 let TedsScores { teds, teds_s } = api::teds(&text("gt")?, &text("pred")?)?;
                 json!({"teds": teds, "teds_s": teds_s})

@@ -1,7 +1,6 @@
 //! How a report names things and writes figures, in its language.
 
 use errata_metrics::interval::Estimate;
-use errata_metrics::run_scores::TextMetric;
 
 use super::ReportContext;
 use crate::base::message::Localised;
@@ -58,11 +57,8 @@ impl Wording<'_> {
             return self.say("OmniDocBench v1.6, with CDM approximated", "OmniDocBench v1.6，CDM 为近似值");
         }
         let Some(judge) = board.judge.as_ref().map(public_judge) else {
-            let metric = match board.metric.unwrap_or_default() {
-                TextMetric::Exact => self.say("exact match", "完全一致率"),
-                other => format!("{other:?}").to_uppercase(),
-            };
-            return self.say(&format!("no judge, ranked by {metric}"), &format!("无评审，按 {metric} 排名"));
+            let [en, zh] = board.metric.unwrap_or_default().names();
+            return self.say(&format!("no judge, ranked by {en}"), &format!("无评审，按 {zh} 排名"));
         };
         let reasoning = judge.reasoning.map(|mode| self.say(&format!(", reasoning {mode}"), &format!(", 推理 {mode}")));
         format!("{} ({}{})", judge.model, judge.prompt_version, reasoning.unwrap_or_default())

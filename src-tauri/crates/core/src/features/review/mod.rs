@@ -9,6 +9,7 @@ mod list;
 mod open_queue;
 mod overview;
 mod progress;
+mod ranks_in_doubt;
 mod sample_details;
 mod sample_view;
 

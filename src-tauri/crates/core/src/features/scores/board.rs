@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::coverage::answered_only;
 use super::run_scorer::RunScorer;
 use super::source::BoardTallies;
-use super::{Board, Coverage, RunScore, ScoreRequest, Scores, Slice, Tallies, pages};
+use super::{Board, Coverage, RankChange, RunScore, ScoreRequest, Scores, Slice, Tallies, pages};
 use crate::base::message::{Localised, localised};
 use crate::model::scheme::{Scheme, neutral_scheme};
 use crate::model::{Catalog, Judge, Run};
@@ -142,6 +142,17 @@ fn note(RunScore { score, partial, coverage, judged, .. }: &RunScore) -> Option<
     ))
 }
 
+/// For each run that has both scores, how its rank among those runs differs between the two.
+pub(super) fn rank_changes(scores: &[Option<[f64; 2]>], lower_is_better: bool) -> Vec<Option<RankChange>> {
+    let change = |own: [f64; 2]| {
+        let is_ahead = |other: f64, own: f64| if lower_is_better { other < own } else { other > own };
+        let [from, to] =
+            [0, 1].map(|at| 1 + scores.iter().flatten().filter(|other| is_ahead(other[at], own[at])).count());
+        (from != to).then_some(RankChange { from, to })
+    };
+    scores.iter().map(|own| change((*own)?)).collect()
+}
+
 /// Scores and ranks the runs of one board.
 pub(super) fn score(
     catalog: &Catalog,
@@ -169,6 +180,12 @@ pub(super) fn score(
     };
     let mut runs: Vec<(bool, RunScore)> = board_runs.entries.iter().map(scored).collect();
     let lower_is_better = metric.is_some_and(TextMetric::lower_is_better);
+    let then_and_now = |(is_diagnostic, run): &(bool, RunScore)| {
+        let change = run.change.filter(|_| !is_diagnostic && !run.partial)?;
+        Some([round4(run.score - change), run.score])
+    };
+    let changes = rank_changes(&Vec::from_iter(runs.iter().map(then_and_now)), lower_is_better);
+    runs.iter_mut().zip(changes).for_each(|((_, run), change)| run.rank_change = change);
     let sort_key = |run: &RunScore| if lower_is_better { run.score } else { -run.score };
     runs.sort_by(|(a_is_diagnostic, a), (b_is_diagnostic, b)| {
         let by_group = (a_is_diagnostic, a.partial).cmp(&(b_is_diagnostic, b.partial));

@@ -60,6 +60,19 @@ impl<'a> Weights<'a> {
         Self { scheme, run, judge, metric, whole, categories, difficulties, total, partial }
     }
 
+    /// The weights on some samples of a `set`. Categories and difficulties that they lack are left out, as for a partial run.
+    pub fn within(mut self, tallies: &Tallies, set: &Tallies) -> Self {
+        if self.metric.is_none() {
+            let [own, all] = [tallies, set].map(|it| RunScorer::new(self.scheme, it, self.run, self.judge, None));
+            self.total = own.board_total(&all);
+            let is_kept =
+                |id: &str| own.category(id).set[Count::Samples] > 0 || all.category(id).set[Count::Samples] == 0;
+            let kept: f64 = self.categories.iter().filter(|(id, _)| is_kept(id)).map(|(_, (weight, _))| weight).sum();
+            self.categories.values_mut().filter(|_| kept > 0.0).for_each(|(weight, _)| *weight /= kept);
+        }
+        self
+    }
+
     pub fn is_ranked(&self) -> bool {
         !self.partial && !self.run.diagnostic
     }
@@ -135,11 +148,15 @@ impl<'a> Weights<'a> {
 
     /// Exactly what the total gains when one verdict takes the place of another.
     pub fn change(&self, cell: &Cell, from: Tally, to: Tally) -> Term {
+        self.mean_deviation(cell, to) - self.mean_deviation(cell, from)
+    }
+
+    /// The mean `deviation` of the verdicts that a tally counts, which are all of one cell.
+    pub fn mean_deviation(&self, cell: &Cell, verdicts: Tally) -> Term {
         let mut set = Tally::default();
-        set[Count::Samples] = 1;
-        set[Count::Judgeable] = 1;
-        let [from, to] = [from, to].map(|run| self.deviation(cell, &Part { set: set.clone(), run }));
-        to - from
+        set[Count::Samples] = verdicts[Count::Samples].max(1);
+        set[Count::Judgeable] = set[Count::Samples];
+        self.deviation(cell, &Part { set, run: verdicts })
     }
 
     /// How many points the total moves for one serious disagreement over a verdict in this cell.

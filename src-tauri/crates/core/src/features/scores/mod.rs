@@ -2,8 +2,12 @@
 
 mod board;
 mod captured;
+mod common_samples;
 mod contributions;
 mod coverage;
+mod head_to_head;
+mod other_labels;
+mod page_sampling;
 mod pages;
 mod reference;
 mod run_scorer;
@@ -15,14 +19,17 @@ mod types;
 use std::sync::Arc;
 
 pub use captured::{CaptureComparison, CaptureDrop};
+pub use common_samples::CommonScores;
 pub(crate) use contributions::Weights;
 pub use coverage::Coverage;
 use errata_metrics::tally::Sum;
+pub use head_to_head::{CompareRequest, HeadToHead, PartGap, SampleGap};
+pub(crate) use other_labels::OtherLabels;
+pub use other_labels::RanksInDoubt;
 pub(crate) use pages::breakdown_in;
 pub use pages::{BreakdownRow, PageBreakdown, PageScores};
 pub use reference::Figure;
 pub(crate) use sampling::intervals_in;
-pub use sampling::{CompareRequest, HeadToHead, SampleGap};
 pub(crate) use source::Tallies;
 use source::TallySource;
 pub use summary::{BoardSummary, JudgedSummary, PageSummary, RunSummary, ScoreSummary};

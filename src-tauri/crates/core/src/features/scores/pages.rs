@@ -43,7 +43,7 @@ pub struct BreakdownRow {
 
 /// A run's measures in one group. The totals hold what an empty prediction scores, and how each run differs from that.
 /// So adding a run scores it on every page, without rewriting the rows of the pages that it lacks.
-fn measures<'a>(all_totals: impl IntoIterator<Item = &'a Totals>, run: &str, group: &str) -> Measures {
+pub(super) fn measures<'a>(all_totals: impl IntoIterator<Item = &'a Totals>, run: &str, group: &str) -> Measures {
     let mut total = Measures::default();
     let parts = all_totals.into_iter().flat_map(|totals| ["", run].map(|key| totals.pages.get(key)?.get(group)));
     for part in parts.flatten() {

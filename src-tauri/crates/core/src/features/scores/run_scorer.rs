@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use errata_metrics::bootstrap::Term;
 use errata_metrics::run_scores::{Charge, Part, TextMetric, round4, weighted_score};
-use errata_metrics::tally::{Count, Sum};
+use errata_metrics::tally::{Count, Sum, from_fixed};
 
-use super::{Coverage, JudgedScore, Penalty, RunScore, Slice, Tallies, TextScore};
+use super::{Coverage, JudgedScore, Penalty, RunScore, RunUsage, Slice, Tallies, TextScore};
 use crate::base::message::{Localised, localised};
 use crate::model::Run;
 use crate::model::filter::{Filter, Flag};
@@ -117,8 +117,10 @@ impl<'a> RunScorer<'a> {
         top_error_tags.sort_by_key(|(_, count)| -count);
         top_error_tags.truncate(COMMONEST_TAGS);
 
-        let [ned, cer, wer, exact] = [TextMetric::Ned, TextMetric::Cer, TextMetric::Wer, TextMetric::Exact]
-            .map(|metric| round4(text.text_metric(metric)));
+        let figure = |metric| round4(text.text_metric(metric));
+        let mean = |total, stated, unit: f64| {
+            (text.run[stated] > 0).then(|| round4(unit * text.run[total] as f64 / text.run[stated] as f64))
+        };
         let categories = self.scheme.categories.iter();
         let difficulties = self.scheme.difficulties.iter();
         let values = self.tallies.values.iter();
@@ -127,6 +129,7 @@ impl<'a> RunScorer<'a> {
             judge_key: judged.is_some().then(|| self.judge.to_owned()),
             second_opinion: judged.is_some() && self.judge != primary,
             rank: None,
+            rank_change: None,
             tied: false,
             shown_rank: None,
             score: if judged.is_some() { self.board_score(self) } else { self.slice(&whole).score.unwrap_or_default() },
@@ -142,10 +145,21 @@ impl<'a> RunScorer<'a> {
             text: TextScore {
                 labelled: text.set[Count::Labelled],
                 predicted: text.run[Count::Labelled],
-                ned,
-                cer,
-                wer,
-                exact,
+                ned: figure(TextMetric::Ned),
+                cer: figure(TextMetric::Cer),
+                wer: figure(TextMetric::Wer),
+                exact: figure(TextMetric::Exact),
+                cer_mean: figure(TextMetric::CerMean),
+                wer_mean: figure(TextMetric::WerMean),
+                cer_capped: figure(TextMetric::CerCapped),
+                wer_capped: figure(TextMetric::WerCapped),
+                cer_mean_capped: figure(TextMetric::CerMeanCapped),
+                wer_mean_capped: figure(TextMetric::WerMeanCapped),
+            },
+            usage: RunUsage {
+                tokens: mean(Count::Tokens, Count::WithTokens, 1.0),
+                seconds: mean(Count::Milliseconds, Count::WithTime, 0.001),
+                cost_per_thousand: mean(Count::Cost, Count::WithCost, from_fixed(1000)),
             },
             category_scores: categories.map(|each| (each.id.clone(), self.slice(&self.category(&each.id)))).collect(),
             difficulty_scores: difficulties

@@ -47,6 +47,15 @@ impl Tallies {
         let totals = self.cells.entry((cell.category.clone(), cell.difficulty.clone())).or_default();
         Arc::make_mut(totals).add(&cell.sheet, times);
     }
+
+    /// These tallies with the others added, or with -1 taken away.
+    pub fn plus(&self, others: &Self, times: i64) -> Self {
+        let mut sum = self.clone();
+        for (cell, totals) in &others.cells {
+            Arc::make_mut(sum.cells.entry(cell.clone()).or_default()).add(totals, times);
+        }
+        sum
+    }
 }
 
 /// The tallies that a board shows, and those as first imported, from which its changes are measured.

@@ -7,7 +7,10 @@ use errata_metrics::run_scores::TextMetric;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Board, Coverage, Figure, JudgedScore, PageBreakdown, PageScores, RunScore, Scores, Slice, TextScore};
+use super::{
+    Board, Coverage, Figure, JudgedScore, PageBreakdown, PageScores, RankChange, RunScore, RunUsage, Scores, Slice,
+    TextScore,
+};
 use crate::base::message::Localised;
 use crate::model::Judge;
 
@@ -20,6 +23,11 @@ pub struct ScoreSummary<'a> {
     pub conflict_warning: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub breakdown: Option<PageBreakdown>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partial_runs: Vec<super::CommonScores>,
+    /// For each board, the runs whose ranks the open doubts could change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranks_in_doubt: Option<super::RanksInDoubt>,
 }
 
 /// The fields are those of `Board`.
@@ -40,6 +48,7 @@ pub struct RunSummary<'a> {
     pub judge_key: Option<&'a str>,
     pub second_opinion: bool,
     pub rank: Option<usize>,
+    pub rank_change: Option<RankChange>,
     pub tied: bool,
     pub score: f64,
     pub partial: bool,
@@ -49,6 +58,7 @@ pub struct RunSummary<'a> {
     pub stale_verdicts: i64,
     pub overridden_verdicts: i64,
     pub text: &'a TextScore,
+    pub usage: &'a RunUsage,
     pub category_scores: &'a IndexMap<String, Slice>,
     pub difficulty_scores: &'a IndexMap<String, Slice>,
     pub attribute_scores: &'a IndexMap<String, Slice>,
@@ -100,6 +110,7 @@ pub struct PageSummary {
     pub table_edit: Option<f64>,
     pub read_order_edit: Option<f64>,
     pub layout_iou: Option<f64>,
+    pub content: Option<f64>,
     pub missing_pages: i64,
 }
 
@@ -111,6 +122,8 @@ impl Scores {
             conflicts: self.conflicts,
             conflict_warning: in_english(&self.conflict_warning),
             breakdown: None,
+            partial_runs: Vec::new(),
+            ranks_in_doubt: None,
         }
     }
 }
@@ -147,6 +160,7 @@ impl<'a> RunSummary<'a> {
             judge_key: run.judge_key.as_deref(),
             second_opinion: run.second_opinion,
             rank: run.rank,
+            rank_change: run.rank_change,
             tied: run.tied,
             score: run.score,
             partial: run.partial,
@@ -156,6 +170,7 @@ impl<'a> RunSummary<'a> {
             stale_verdicts: run.stale_verdicts,
             overridden_verdicts: run.overridden_verdicts,
             text: &run.text,
+            usage: &run.usage,
             category_scores: &run.category_scores,
             difficulty_scores: &run.difficulty_scores,
             attribute_scores: &run.attribute_scores,
@@ -211,6 +226,7 @@ impl PageSummary {
             table_edit: figures.table_edit,
             read_order_edit: figures.read_order_edit,
             layout_iou: figures.layout_iou,
+            content: figures.content,
             missing_pages: *missing,
         }
     }

@@ -65,6 +65,9 @@ pub struct RunScore {
     pub second_opinion: bool,
     /// A diagnostic or partial run has none.
     pub rank: Option<usize>,
+    /// Its rank under the labels and verdicts as first imported, among the runs that were ranked both then and now. None
+    /// unless it has changed.
+    pub rank_change: Option<RankChange>,
     /// Whether another ranked run is within the tie gap.
     pub tied: bool,
     /// The rank as people are shown it. Runs that tie with the best of them share its rank, written as `=2`.
@@ -87,6 +90,7 @@ pub struct RunScore {
     pub judged: Option<JudgedScore>,
     pub pages: Option<super::PageScores>,
     pub text: TextScore,
+    pub usage: RunUsage,
     pub category_scores: IndexMap<String, Slice>,
     pub difficulty_scores: IndexMap<String, Slice>,
     pub attribute_scores: IndexMap<String, Slice>,
@@ -138,7 +142,33 @@ pub struct TextScore {
     pub cer: f64,
     pub wer: f64,
     pub exact: f64,
+    /// The means of the samples' own rates, where `cer` and `wer` are pooled.
+    pub cer_mean: f64,
+    pub wer_mean: f64,
+    /// The same four, with no sample counted as more than wholly wrong.
+    pub cer_capped: f64,
+    pub wer_capped: f64,
+    pub cer_mean_capped: f64,
+    pub wer_mean_capped: f64,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct RankChange {
+    pub from: usize,
+    pub to: usize,
+}
+
+/// What one prediction took on average, over those whose records say. Each is None if none does.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RunUsage {
+    pub tokens: Option<f64>,
+    pub seconds: Option<f64>,
+    /// For a thousand predictions, in the records' own currency.
+    pub cost_per_thousand: Option<f64>,
+}
+
+/// A run's slices, by category, difficulty or an attribute's value.
+pub type Slices = IndexMap<String, Slice>;
 
 /// `score` is in the unit of the board.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -64,6 +64,7 @@ fn lists<'a>(input: &'a Input, names: &[&str], of_regions: bool) -> Vec<&'a Stri
     let named = input.files.iter().filter(has_name).filter(|file| lists_regions(input, file) != Some(!of_regions));
     match Vec::from_iter(named) {
         named if !named.is_empty() => named,
+        _ if !input.possible_lists().any(|file| lists_regions(input, file) == Some(of_regions)) => Vec::new(),
         _ => input.files.iter().filter(|file| lists_regions(input, file) == Some(of_regions)).collect(),
     }
 }

@@ -11,7 +11,7 @@ pub(crate) mod path_match;
 mod reader;
 mod sample;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 pub(crate) use bounds::Bounds;
@@ -25,6 +25,7 @@ pub(crate) use sample::{Overridden, Samples, SourceSample, Unpacked};
 use super::survey::{EarlierLabels, Role, Survey};
 use super::table::TableMapping;
 use crate::base::error::Result;
+use crate::files::paths::{folder_of, last_part};
 use crate::files::text::TextEncoding;
 
 /// How a format is recognised and read.
@@ -119,6 +120,18 @@ impl Input<'_> {
     /// The folder that was named, as the user wrote it, or the named file's own.
     pub fn folder(&self) -> &Path {
         if self.is_folder { Path::new(self.options.path) } else { &self.root }
+    }
+
+    /// The files that may list many samples. Of a folder's files with a number in their names, only the first few are
+    /// taken, since the rest are most likely one for each image, and opening them all is slow.
+    pub fn possible_lists(&self) -> impl Iterator<Item = &String> {
+        const NUMBERED_IN_A_FOLDER: usize = 50;
+        let mut numbered = HashMap::<(&str, Option<&str>), usize>::new();
+        self.files.iter().filter(move |file| {
+            let kind = (folder_of(file), file.rsplit('.').next());
+            let has_a_number = last_part(file).contains(|c: char| c.is_ascii_digit());
+            !has_a_number || *numbered.entry(kind).and_modify(|count| *count += 1).or_default() < NUMBERED_IN_A_FOLDER
+        })
     }
 
     /// The same folder, as if it held only this file.

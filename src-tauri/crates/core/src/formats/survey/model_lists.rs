@@ -18,9 +18,6 @@ use crate::model::stored::SourceFormat;
 pub(super) const LIST_FORMATS: [SourceFormat; 4] =
     [SourceFormat::PaddleLabel, SourceFormat::PaddleRec, SourceFormat::Messages, SourceFormat::Erniekit];
 
-/// With more files than this that are named as output, they are a model's files for each image, and no lists.
-const MOST_LOOKED_INTO: usize = 20_000;
-
 /// Takes the lists that are no labels out of the input's files, and returns them. A list that is named as a model's
 /// output stays if nothing else could be the labels.
 pub(super) fn take_out(input: &mut Input) -> Vec<String> {
@@ -34,7 +31,7 @@ pub(super) fn take_out(input: &mut Input) -> Vec<String> {
     };
     let is_doubted =
         |file: &&String| chosen(file).map_or_else(|| is_named_as_output(file), |role| role != Role::Labels);
-    let doubted = input.files.iter().filter(is_doubted).take(MOST_LOOKED_INTO).filter(|file| is_list(file));
+    let doubted = input.possible_lists().filter(is_doubted).filter(|file| is_list(file));
     let mut lists = Vec::from_iter(doubted.cloned());
     if lists.is_empty() {
         return lists;
@@ -42,7 +39,7 @@ pub(super) fn take_out(input: &mut Input) -> Vec<String> {
     let may_be_labels = |file: &&String| {
         !is_image_name(file) && !lists.contains(file) && (role_in_name(file) == Some(Role::Labels) || is_list(file))
     };
-    if input.files.iter().find(may_be_labels).is_none() {
+    if !input.possible_lists().any(|file| may_be_labels(&file)) {
         lists.retain(|file| chosen(file).is_some());
     }
     input.files.retain(|file| !lists.contains(file));

@@ -161,7 +161,9 @@ impl FoundTable {
                 Some(label) => {
                     holds_numbers(table, column) == holds_numbers(table, label) && is_near(table, column, label)
                 }
-                None => is_named_as_a_run && holds_free_text(table, column),
+                None => {
+                    is_named_as_a_run && role_in_name(column) != Some(Role::Labels) && holds_free_text(table, column)
+                }
             };
             let is_a_figure = || table.values(column).filter_map(number).any(|number| number.fract() != 0.0);
             let is_long = |text: &str| text.contains('\n') || text.chars().count() > LONGEST_ATTRIBUTE;

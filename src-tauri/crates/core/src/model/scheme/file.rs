@@ -87,6 +87,11 @@ impl SchemeFile {
         Self::from_table(table)
     }
 
+    /// The scheme with these keys in place of its own.
+    pub fn with_keys(&self, keys: Table) -> Result<Self> {
+        Self::from_table(self.table.clone().into_iter().chain(keys).collect())
+    }
+
     /// Adds each of these categories and difficulties that it lacks, so that every sample belongs to a slice.
     pub fn covering(&self, categories: &[impl AsRef<str>], difficulties: &[impl AsRef<str>]) -> Result<Self> {
         let new_categories = new_entries(categories, |id| self.scheme.category(id).is_some());

@@ -41,6 +41,9 @@ pub struct Scheme {
     pub classes: Vec<Class>,
     #[serde(default)]
     pub comparison: ComparisonRules,
+    /// Whether the metrics that need no judge count grapheme clusters, and not code points.
+    #[serde(default)]
+    pub graphemes: bool,
     pub ranking_metric: TextMetric,
     pub tie_gap: f64,
     pub unstable_above_pct: f64,

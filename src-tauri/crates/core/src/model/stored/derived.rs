@@ -14,7 +14,7 @@ use super::Status;
 ///
 /// Raise it whenever the same log would give other rows: after a change to this file, to `store/derive.rs`, to the
 /// order of `Count`, or to the built-in judge.
-pub(crate) const DERIVATION: u32 = 5;
+pub(crate) const DERIVATION: u32 = 6;
 
 /// A yes-or-no property of a sample, or of one run's result on it. Each is one stored bit, and its number here is the
 /// bit's position. The index `result_touched` depends on those of `stale` and `overridden`.
@@ -101,9 +101,10 @@ pub(crate) type Groups = BTreeMap<String, Measures>;
 pub(crate) const PREDICTED: &str = "predicted";
 
 /// A sum in fixed point and a count for each page figure, in this order: text edit distance, formula CDM, formula edit
-/// distance, table TEDS, table TEDS-S, table edit distance, reading order edit distance, layout IoU.
+/// distance, table TEDS, table TEDS-S, table edit distance, reading order edit distance, layout IoU, and the content
+/// scores of formulas and of tables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Measures(pub [[i64; 2]; 8]);
+pub(crate) struct Measures(pub [[i64; 2]; 10]);
 
 /// The totals of samples that have one category and one difficulty. An empty name means that they have none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -110,9 +110,13 @@ impl Fields {
         Self(serde_json::value::to_raw_value(fields).expect("JSON serialises"))
     }
 
+    /// Whether the word is anywhere in its JSON. Asking first saves parsing that.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.0.get().contains(word)
+    }
+
     pub fn is_true(&self, key: &str) -> bool {
-        // Searching the text first saves parsing it where the key is absent.
-        self.0.get().contains(key) && self.to_map().get(key) == Some(&Value::Bool(true))
+        self.mentions(key) && self.to_map().get(key) == Some(&Value::Bool(true))
     }
 
     pub fn to_map(&self) -> Map<String, Value> {

@@ -37,6 +37,11 @@ pub fn structural_similarity(gt: &str, pred: &str) -> f64 {
     (1.0 - f64::from(edits(&ours, &theirs)) / ours.len().max(theirs.len()).max(1) as f64).min(MOST_ALIKE)
 }
 
+/// A formula's symbols in order. A structure opens with its name and `{`, as `\frac{` and `^{` do, and closes with `}}`.
+pub(crate) fn structure_parts(latex: &str) -> Vec<String> {
+    Structure::of(latex).parts
+}
+
 /// What a formula says, whatever its notation.
 struct Structure {
     /// Its symbols in order, with a name and braces for each structure around them.

@@ -26,7 +26,7 @@ use ts_rs::TS;
 pub use self::cleaning::cleaned_prediction;
 pub(super) use self::equivalence::plain as plain_token;
 use self::faults::Fault;
-pub(crate) use self::identity::structural_similarity;
+pub(crate) use self::identity::{structural_similarity, structure_parts};
 pub use self::pairing::match_symbols;
 use self::picture::Picture;
 use super::Flaw;
