@@ -4,6 +4,7 @@ import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs"
 import { resolve } from "node:path";
 import { bitmap, makeWorkspace, NINE_SAMPLES, mockModelServer } from "./harness";
 import { DIMENSIONS } from "./harness/fixture";
+import { ratedWorkspace } from "./harness/ratings";
 import type { AppWindow, Sandbox, Target } from "./harness";
 
 /** Called at each view once it has loaded. */
@@ -233,6 +234,22 @@ async function pages(walk: Walk, sandbox: Sandbox): Promise<void> {
   await walk.screen("leaderboard", "page leaderboard", "table");
 }
 
+async function judges(walk: Walk, sandbox: Sandbox): Promise<void> {
+  const { workspace, table } = ratedWorkspace(sandbox);
+  await walk.open(workspace);
+  await walk.screen("judges", "no gold set");
+  await walk.command("add-ratings");
+  await walk.app.fill("[name=ratings]", table);
+  await walk.see("dialog ratings", ".ratings-columns");
+  await walk.app.click(".dialog-footer .button-primary");
+  await walk.app.waitUntilGone(".ratings-columns");
+  await walk.overlay("dialog ratings added");
+  await walk.app.click(".judges-table tbody tr:nth-child(2) button");
+  await walk.see("judges", ".judge-changed");
+  await walk.openOverlay(".judges-page header .button:nth-of-type(2)", "dialog gold export");
+  await walk.openOverlay(".judges-page header .button-primary", "dialog gold trial");
+}
+
 /** Images with no labels and no runs, which leave most screens empty. */
 async function unlabelled(walk: Walk, sandbox: Sandbox): Promise<void> {
   mkdirSync(sandbox.path("scans"));
@@ -248,7 +265,7 @@ async function unlabelled(walk: Walk, sandbox: Sandbox): Promise<void> {
   await walk.screen("review", "unlabelled page", ".workbench[data-sample]");
 }
 
-const ROUTES = { start, screenshots, teamwork, job, pages, unlabelled };
+const ROUTES = { start, screenshots, teamwork, job, pages, judges, unlabelled };
 export type Route = keyof typeof ROUTES;
 
 /** Between them, the routes pass every screen and tool, and the dialogs. Each begins on the start screen. */

@@ -6,8 +6,8 @@ use clap::{Parser, Subcommand};
 
 use super::context::{Context, Outcome};
 use super::{
-    audit, backup, doubts, edits, export, import, inference, pages, reading, report, review, scores, spot_check, team,
-    training, validation, versions,
+    audit, backup, doubts, edits, export, gold, import, inference, pages, reading, report, review, scores, spot_check,
+    team, training, validation, versions,
 };
 
 /// Review OCR benchmarks: correct labels and verdicts, and watch the scores move.
@@ -66,6 +66,8 @@ pub enum Command {
     #[command(flatten)]
     Audit(audit::Command),
     #[command(flatten)]
+    Gold(Box<gold::Command>),
+    #[command(flatten)]
     Doubts(doubts::Command),
     #[command(flatten)]
     Reading(reading::Command),
@@ -97,6 +99,7 @@ impl Command {
             Self::Backup(command) => backup::run(context, command).await,
             Self::Inference(command) => inference::run(context, *command).await,
             Self::Audit(command) => audit::run(context, command).await,
+            Self::Gold(command) => gold::run(context, *command).await,
             Self::Reading(command) => reading::run(context, command).await,
             Self::Doubts(command) => doubts::run(context, command).await,
             Self::SpotCheck(command) => spot_check::run(context, command).await,

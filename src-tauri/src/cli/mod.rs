@@ -19,6 +19,7 @@ mod backup;
 mod doubts;
 mod edits;
 mod export;
+mod gold;
 mod import;
 mod inference;
 mod pages;

@@ -53,6 +53,8 @@ const MANUAL_PAGES: &[(&str, &str)] = &[
     ("key", "[keys](models.md#keys)"),
     ("audit", "[auditing the judge](auditing.md)"),
     ("judges", "[agreement](auditing.md#agreement)"),
+    ("add-ratings", "[ratings from a table](judges.md#ratings-from-a-table)"),
+    ("gold", "[judges against people](judges.md)"),
     ("read", "[the reader](reader.md)"),
     ("draft", "[drafts](reader.md#drafts)"),
     ("fetch-models", "[the reader's models](reader.md#the-models)"),

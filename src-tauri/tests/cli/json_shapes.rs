@@ -9,8 +9,8 @@ fn keys(object: &Value) -> String {
     object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
 }
 
-const RUN_KEYS: &str = "run_name judge_key second_opinion rank tied score partial coverage note change stale_verdicts \
-    overridden_verdicts text category_scores difficulty_scores attribute_scores top_error_tags total_manifest_records \
+const RUN_KEYS: &str = "run_name judge_key second_opinion rank rank_change tied score partial coverage note change stale_verdicts \
+    overridden_verdicts text usage category_scores difficulty_scores attribute_scores top_error_tags total_manifest_records \
     unstable_slices";
 const SAMPLE_KEYS: &str = "id image kind label regions category difficulty model_made proposals self_check attributes \
     status note runs history conflicts";
@@ -51,8 +51,30 @@ fn a_run_on_pages_has_the_page_figures() {
     let scores = with_demo_pages().json(&["score", "w.errata", "--breakdown"]);
     assert_eq!(keys(&scores), "boards shape_warning conflicts conflict_warning breakdown");
     let figures = "overall text_edit formula_cdm formula_edit table_teds table_teds_s table_edit read_order_edit \
-        layout_iou missing_pages";
+        layout_iou content missing_pages";
     assert_eq!(keys(&scores["boards"][0]["runs"][0]), format!("{RUN_KEYS} {figures}"));
+}
+
+#[test]
+fn runs_on_pages_have_intervals_and_are_compared_part_by_part() {
+    let shell = with_demo_pages();
+    let scores = shell.json(&["score", "w.errata", "--intervals"]);
+    let [first, second] = [0, 1].map(|place| &scores["boards"][0]["runs"][place]);
+    let [low, score, high] =
+        [&first["interval"]["low"], &first["score"], &first["interval"]["high"]].map(|it| it.as_f64().unwrap());
+    assert!(low < score && score < high, "{first}");
+
+    let [better, worse] = [first, second].map(|run| run["run_name"].as_str().unwrap());
+    let compared = shell.json(&["compare", "w.errata", better, worse]);
+    let gap = |figure: &str| first[figure].as_f64().unwrap() - second[figure].as_f64().unwrap();
+    assert!((compared["gap"]["estimate"].as_f64().unwrap() - gap("score")).abs() < 1e-3);
+    assert!(compared["parts"].as_array().unwrap().len() >= 4);
+    for part in compared["parts"].as_array().unwrap() {
+        let expected = gap(part["part"].as_str().unwrap());
+        assert!((part["gap"]["estimate"].as_f64().unwrap() - expected).abs() < 1e-3, "{part}");
+    }
+    let worst_first = compared["samples"][0].as_array().unwrap().iter().map(|page| -page["gap"].as_f64().unwrap());
+    assert!(worst_first.len() > 0 && worst_first.is_sorted());
 }
 
 #[test]

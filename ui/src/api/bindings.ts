@@ -8,6 +8,9 @@ predictions: string,
 table?: TableMapping, encoding?: string, judge?: string, prompt_group?: string,
   /** The judge's reasoning mode, which its file does not record. */
 reasoning?: string, skip_invalid?: boolean, };
+export type Adoption = {
+  /** How many predictions the judge has yet to mark. Nothing is changed unless this is 0. */
+unjudged: number, };
 export type Agreement = {
   /** How many samples it was measured on: all of a small set, or an even spread of a large one. */
 samples: number, runs: Array<string>,
@@ -162,6 +165,9 @@ reason: string, run: string | null, region: string | null,
 field: string, title: Localised,
   /** A text, a number, a list of texts, a boolean or null. */
 before: JsonValue, after: JsonValue, restorable: boolean, };
+export type ChangedVerdict = { sample: string, run: string, people: number,
+  /** The earlier judge's, then this one's. */
+scores: [number, number], reasons: [string, string], };
 export type CharacterCount = { character: string, count: number,
   /** How many labels have it, and the first few of their samples. */
 labels: number, samples: Array<string>, };
@@ -194,6 +200,12 @@ correction: string | null, };
 /** The value to settle a conflict with. */
 export type Choice = { "side": number } | { "author": string } | "ancestor" | "merge";
 export type Class = { id: string, name: Localised, };
+/** A column that could hold ratings, and how it would be read. */
+export type ColumnReading = { column: string,
+  /** None if it is left out. */
+kind: RaterKind | null, raters: Array<string>,
+  /** None if neither the user nor its values say. */
+scale: string | null, examples: Array<string>, };
 export type ColumnRole = "image" | "id" | "label" | "category" | "difficulty" | "attribute" | "prediction" | "unused";
 /** A partial run and another, in the unit of their board. */
 export type CommonScores = {
@@ -468,6 +480,19 @@ train?: string, };
 export type GeneratedSetReport = { folder: string, samples: number,
   /** What was passed over, and why. */
 notices: Array<Notice>, };
+export type GoldExportRequest = { folder: string, overwrite: boolean,
+  /** The prompt of the training rows. The default is the built-in English one. */
+prompt_version?: string, };
+/** The judges against the gold verdicts of one source. Scores are out of 100. */
+export type GoldRanking = { source: GoldSource, verdicts: number,
+  /** How many of the verdicts the figures are from. */
+compared: number,
+  /** The ranked judges by kappa, best first, and then the others. */
+judges: Array<RankedJudge>,
+  /** None unless two people have marked the same prediction. */
+people: PeopleAgreement | null, };
+/** How people came to mark a prediction. Figures are never pooled across sources. */
+export type GoldSource = "drawn" | "imported" | "picked";
 /** A table as a grid of slots. Every slot is covered by exactly one cell, and the cells are in reading order. */
 export type Grid = { rows: number, columns: number, cells: Array<GridCell>, };
 export type GridCell = { row: number, column: number, rows: number, columns: number,
@@ -561,19 +586,33 @@ export type Judge = { model: string, prompt_version: string, reasoning: string |
 export type JudgeAgreement = { overall: VerdictAgreement, dimensions: { [key in string]: MarkAgreement },
   /** Each tag that either side gave. */
 tags: { [key in string]: FlagAgreement }, categories: { [key in string]: VerdictAgreement }, };
+export type JudgeChange = {
+  /** The verdicts that may be looked at while a prompt is written. */
+open: PartChange,
+  /** The verdicts of which only these figures are given, so that no prompt is tuned to them. */
+held_back: PartChange,
+  /** From the open part, the largest change first. */
+fixed: Array<ChangedVerdict>, broken: Array<ChangedVerdict>,
+  /** The tokens of the earlier judge and of this one on all these verdicts, where their records state them. */
+tokens: [number | null, number | null], };
+export type JudgeChangeRequest = { source: GoldSource, judge: Judge,
+  /** The judge to compare it with. The default is each run's primary judge. */
+against?: Judge, };
 /** A second opinion beside the primary judge's own verdicts, on the samples that both marked for the current texts. */
 export type JudgeComparison = { run: string,
   /** The primary judge, then the other. */
 judges: [Judge, Judge], key: string, mean_scores: [number, number], agreement: JudgeAgreement,
   /** The samples on which they differ most, the widest gap first. */
 disputes: Array<Dispute>, };
+/** Why a judge other than the primary one is asked, where that is more than a second opinion. */
+export type JudgePurpose = "gold" | "adopt";
 export type JudgeTask = { run: string,
   /** The default follows from `prompt`. Without one, it is that of the run's judge of this model, else the English one. */
 prompt_version?: string,
   /** A text with `__REFERENCE__` and `__PREDICTION__` in it. The workspace keeps it under its version. */
 prompt?: string, system_prompt?: string,
   /** The name of the reasoning mode, which tells two judges apart. The default follows from the parameters. */
-reasoning?: string, reply_format?: ReplyFormat, };
+reasoning?: string, reply_format?: ReplyFormat, purpose?: JudgePurpose, };
 /** The final score is the weighted one less each of `slice_penalties` and `reliability_penalty_v5`, which is the sum of `reliability_terms` up to a cap. */
 export type JudgedScore = { scored_records: number, missing_records: number, final_score_v5: number, raw_score_v5: number, category_weighted_score_v5: number, global_sample_mean_score_v5: number, reliability_penalty_v5: number, severe_rate_pct: number, direct_usable_rate_pct: number, completion_rate_pct: number, safety_score_pct: number, avg_ned: number, weakest_category: string | null, weakest_difficulty: string | null, slice_penalties: Array<Penalty>, reliability_terms: Array<Penalty>, };
 export type KeyRequest = { url: string, key: string | null, };
@@ -728,6 +767,12 @@ clean_percent: number, seed: number, };
 export type Parameters = { temperature?: number, max_tokens?: number, top_p?: number, top_k?: number, repetition_penalty?: number, reasoning_effort?: string,
   /** Further fields of the request, laid over the others. A null leaves that field out. */
 extra?: { [key in string]: JsonValue }, };
+/** The change on the verdicts of one part that both judges have marked. */
+export type PartChange = { verdicts: number, fixed: number, broken: number,
+  /** The earlier judge's, then this one's. None if there is no verdict. */
+mean_errors: [number, number] | null,
+  /** This judge's mean error less the earlier one's. */
+error_gap: Estimate | null, };
 export type PartGap = {
   /** Its key in `PageFigures`. */
 part: string, scores: [Estimate, Estimate], gap: Estimate, };
@@ -743,6 +788,14 @@ export type PathRequest = { path: string, };
 export type Penalty = { key: string, name: Localised, rate_pct: number, points: number,
   /** Finds the samples that cost these points, once the run is added to it. */
 filter: Filter, };
+/** How well people agree with each other. */
+export type PeopleAgreement = { people: number,
+  /** How many predictions two or more of them have marked. */
+verdicts: number,
+  /** Each person's score against the mean of the others'. */
+agreement: ScoreAgreement,
+  /** Krippendorff's. */
+alpha: number | null, plot: Array<PlotPoint>, };
 /** A stretch of both texts. The two sides are equal where the texts agree; otherwise it is a hunk. */
 export type Piece = { left: string, right: string,
   /** The sides differ only in ways that the comparison rules ignore, or are canonically equal. */
@@ -775,6 +828,8 @@ count: number | null, example: string | null, evidence: Localised,
 choices: Array<PlanRole>,
   /** The runs that it holds. */
 runs: Array<string>, };
+/** How many verdicts have about these two scores. */
+export type PlotPoint = { people: number, judge: number, count: number, };
 /** What a user interface polls for. */
 export type Poll = {
   /** Changes whenever anyone, in this session or outside it, changes the workspace. Null if none is open, or if it is too damaged to read. */
@@ -849,11 +904,55 @@ export type RankGap = { runs: [string, string], gap: number, assumed: AssumedSco
 tied: boolean,
   /** How many more answers on each run would separate them, if the gap holds. Zeros if they are separated, or tied. */
 more: [number, number], };
+export type RankedJudge = { judge: Judge,
+  /** None if it has marked too few of the verdicts. */
+rank: number | null,
+  /** Whether it is the primary judge wherever the gold set has a verdict. */
+primary: boolean, agreement: ScoreAgreement,
+  /** Its kappa less the first judge's, on the verdicts that both have marked. */
+kappa_gap: Estimate | null,
+  /** The mean of its verdicts' tokens, if they state any. */
+tokens: number | null, plot: Array<PlotPoint>, };
 export type RanksInDoubt = {
   /** The open doubts that are more likely right than wrong, and the samples that have them. */
 doubts: number, samples: number,
   /** For each board of `scores`, the runs whose ranks would change. */
 boards: Array<{ [key in string]: RankChange }>, };
+export type RaterCount = { judge: Judge, ratings: number, };
+/** Who gave a column's ratings. */
+export type RaterKind = "judge" | "person";
+/** What a user says of one column of ratings. */
+export type RatingColumn = {
+  /** Its name, or its number from 1. */
+column: string,
+  /** None leaves it out. */
+kind?: RaterKind,
+  /** The rater's name. The default is from the column's name, or from the rows. */
+name?: string, };
+/** How to read a table of ratings. What is left out is told from the table. */
+export type RatingsMapping = {
+  /** If any is given, no other column of ratings is read. */
+columns?: Array<RatingColumn>,
+  /** The scale of each column that has none of its own, such as `1-5` or `pass-fail`. */
+scale?: string,
+  /** By column. */
+scales?: { [key in string]: string },
+  /** The column with each sample's id or image. */
+sample_column?: string,
+  /** The column with each row's run. */
+run_column?: string,
+  /** The column with the name of each row's judge or person. */
+rater_column?: string, reason_column?: string,
+  /** A workbook's sheet, or the path of a list in nested JSON. */
+rows_at?: string, };
+export type RatingsReport = { columns: Array<ColumnReading>, raters: Array<RaterCount>,
+  /** How many ratings are new, or differ from the stored ones. */
+changed: number,
+  /** Whether the scheme's dimensions were replaced by a single one. */
+has_new_scheme: boolean, notices: Array<Notice>, };
+export type RatingsRequest = { path: string,
+  /** The run whose predictions were rated. It is needed unless the table names runs, or the workspace has only one. */
+run?: string, mapping?: RatingsMapping, encoding?: string, skip_invalid?: boolean, };
 /** How much of a set has been read. Rejected samples do not count. */
 export type ReadCounts = { images: number, read: number, };
 export type ReadFirstRequest = { samples: Array<string>, };
@@ -968,6 +1067,8 @@ lapsed: number, strata: Array<StratumCount>,
 later_verdicts: number,
   /** The final score by the judge's own verdicts, with no override. */
 judge_score: number,
+  /** How much the judge counts in the corrected score, from 0 to 1. */
+judge_weight: number,
   /** The estimated score if a person had marked everything. None until each stratum has two answers, and while an answer has lapsed. */
 corrected_score: Estimate | null,
   /** What keeps an answer from counting or the score from being shown, and what to do about it. */
@@ -1077,6 +1178,18 @@ classes: Array<Class>, comparison: ComparisonRules,
 graphemes: boolean, ranking_metric: TextMetric, tie_gap: number, unstable_above_pct: number, };
 export type SchemeChoice = { id: string, name: Localised, };
 export type SchemeRequest = { scheme: string, };
+/** Each figure is None if it is undefined, as a correlation is for a judge that always gives the same score. */
+export type ScoreAgreement = { count: number,
+  /** The mean of the judge's score less the reference's. */
+bias: Estimate | null,
+  /** The mean absolute difference. */
+mean_error: Estimate | null,
+  /** Cohen's, with quadratic weights. */
+kappa: Estimate | null,
+  /** Spearman's. */
+rank_correlation: Estimate | null,
+  /** Pearson's. */
+correlation: Estimate | null, };
 export type ScoreRequest = {
   /** The set as first imported, each run with its first verdicts. */
 original?: boolean,
@@ -1426,6 +1539,12 @@ export type Operations = {
   answer_blind: { request: BlindAnswer; response: Revealed };
   judge_comparisons: { request: null; response: Array<JudgeComparison> };
   doubtful_verdicts: { request: SampleRequest; response: Array<DoubtfulVerdict> };
+  rank_judges: { request: null; response: Array<GoldRanking> };
+  judge_change: { request: JudgeChangeRequest; response: JudgeChange };
+  adopt_judge: { request: Judge; response: Adoption };
+  export_gold: { request: GoldExportRequest; response: GeneratedSetReport };
+  preview_ratings: { request: RatingsRequest; response: Array<ColumnReading> };
+  add_ratings: { request: RatingsRequest; response: RatingsReport };
   /** Previews an import, into the open workspace if there is one. Fails with `broken_lines` where `skip_invalid` would help. */
   preview_import: { request: ImportRequest; response: ImportReport };
   /** The plan alone, which is much quicker than a preview. */
@@ -1595,6 +1714,12 @@ export const OPERATIONS = {
   answer_blind: { kind: "write", host: [] },
   judge_comparisons: { kind: "read", read: "cancellable", host: [] },
   doubtful_verdicts: { kind: "read", read: "plain", host: [] },
+  rank_judges: { kind: "read", read: "cancellable", host: [] },
+  judge_change: { kind: "read", read: "cancellable", host: [] },
+  adopt_judge: { kind: "job", host: [] },
+  export_gold: { kind: "job", host: ["files"] },
+  preview_ratings: { kind: "read", read: "plain", host: ["files"] },
+  add_ratings: { kind: "job", host: ["files"] },
   preview_import: { kind: "job", host: ["files"] },
   survey: { kind: "job", host: ["files"] },
   refresh_sources: { kind: "job", host: ["files"] },

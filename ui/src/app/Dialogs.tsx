@@ -3,6 +3,7 @@ import { RestoreDialog } from "../screens/backup/RestoreDialog";
 import { GuideDialog } from "../screens/guide/GuideDialog";
 import { ImportDialog } from "../screens/import/ImportDialog";
 import { CallDialog } from "../screens/inference/CallDialog";
+import { AddRatingsDialog } from "../screens/judges/AddRatingsDialog";
 import { DraftDialog } from "../screens/reading/DraftDialog";
 import { NoticesDialog } from "../screens/reading/NoticesDialog";
 import { ReaderDialog } from "../screens/reading/ReaderDialog";
@@ -33,6 +34,8 @@ export function Dialogs() {
       return <OpenDialog />;
     case "add-run":
       return <AddRunDialog />;
+    case "add-ratings":
+      return <AddRatingsDialog />;
     case "import":
       return <ImportDialog key={dialog.path} dropped={dialog.path} />;
     case "call":

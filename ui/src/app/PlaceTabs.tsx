@@ -13,6 +13,7 @@ import {
   toastError,
   useHasJudge,
   useNavigation,
+  useShownRunCount,
 } from "../state";
 import type { Place, Screen } from "../state";
 import { strings } from "./strings";
@@ -83,8 +84,12 @@ export function PlaceTabs() {
   const current = useNavigation((navigation) => navigation.screen);
   const place = placeOf(current);
   const hasJudge = useHasJudge();
+  const isOfUse: Partial<Record<Screen, boolean>> = {
+    audit: hasJudge,
+    judges: useShownRunCount() > 0,
+  };
   const screens = screensOf(place).filter(
-    (screen) => screen !== "audit" || hasJudge || screen === current,
+    (screen) => screen === current || (isOfUse[screen] ?? true),
   );
   const areSteps = place === "release";
   useGoingCommands(current, screens);

@@ -53,6 +53,7 @@ const restore = () =>
   showDialog({ kind: "restore", workspace: useSession.getState().workspace ?? "" });
 const read = () => showDialog({ kind: "reader" });
 const draft = () => showDialog({ kind: "draft" });
+const addRatings = () => showDialog({ kind: "add-ratings" });
 const addRun = () => showDialog({ kind: "add-run" });
 
 function useWorkspaceCommands(): void {
@@ -77,6 +78,7 @@ function useWorkspaceCommands(): void {
       run: refresh,
     },
     { id: "add-run", group, title: text.addRun, run: addRun },
+    { id: "add-ratings", group, title: text.addRatings, run: addRatings },
     { id: "read", group, title: `${reading.read}…`, run: read },
     { id: "draft", group, title: `${reading.draftTitle}…`, run: draft },
     ...(["predict", "judge", "describe", "self_check"] as const).map((task) => ({

@@ -8,6 +8,7 @@ import { DamageNotice } from "../screens/backup/DamageNotice";
 import { ChangesScreen } from "../screens/changes/ChangesScreen";
 import { CurationScreen } from "../screens/curation/CurationScreen";
 import { ExportScreen } from "../screens/export/ExportScreen";
+import { JudgesScreen } from "../screens/judges/JudgesScreen";
 import { LeaderboardScreen } from "../screens/leaderboard/LeaderboardScreen";
 import { OverviewScreen } from "../screens/overview/OverviewScreen";
 import { ReleaseScreen } from "../screens/release/ReleaseScreen";
@@ -41,6 +42,7 @@ const VIEWS: Record<Screen, ComponentType> = {
   release: ReleaseScreen,
   export: ExportScreen,
   audit: AuditScreen,
+  judges: JudgesScreen,
   team: TeamScreen,
   engine: TrainingScreen,
 };

@@ -4,9 +4,18 @@ import { currentText, useLocalised, useText } from "./language";
 import { common } from "./strings";
 
 const BUILT_IN_JUDGE = "errata_rules_v1";
+/** The prompt versions of those whose ratings came in a table. */
+const PERSON = "person";
+const IMPORTED = "imported";
+
+/** Whether a server can be asked for this judge's verdicts. */
+export const canBeAsked = ({ prompt_version }: Judge) =>
+  ![BUILT_IN_JUDGE, PERSON, IMPORTED].includes(prompt_version);
 
 export function judgeName({ model, prompt_version, reasoning }: Judge): string {
   if (prompt_version === BUILT_IN_JUDGE) return currentText(common).builtInJudge;
+  if (prompt_version === PERSON) return currentText(common).person(model);
+  if (prompt_version === IMPORTED) return model;
   return [model, prompt_version, reasoning].filter(Boolean).join(" · ");
 }
 

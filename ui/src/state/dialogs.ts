@@ -1,5 +1,14 @@
 import { create } from "zustand";
-import type { CallRequest, Filter, LayoutMode, Localised, Notice, Task } from "../api";
+import type {
+  CallRequest,
+  Filter,
+  Judge,
+  JudgePurpose,
+  LayoutMode,
+  Localised,
+  Notice,
+  Task,
+} from "../api";
 
 /** What the dialog is opened for. */
 export interface CallPreset {
@@ -8,6 +17,9 @@ export interface CallPreset {
   filter?: Filter;
   again?: boolean;
   twoStage?: LayoutMode;
+  purpose?: JudgePurpose;
+  /** The judge to start from. The default is the primary one. */
+  judge?: Judge;
   /** An earlier job, to be changed and started again. */
   request?: CallRequest;
 }
@@ -16,7 +28,7 @@ export interface CallPreset {
 export type AppDialog =
   | { kind: "palette" | "shortcuts" | "settings" | "guide" | "open" | "add-run" }
   | { kind: "merge" | "patch" | "shares" | "backup" }
-  | { kind: "draft" }
+  | { kind: "draft" | "add-ratings" }
   | { kind: "reader"; problem?: unknown }
   | { kind: "notices"; title: string; notices: Notice[] }
   | { kind: "restore"; workspace: string }

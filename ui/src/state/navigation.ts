@@ -8,7 +8,7 @@ import type { DiffRequest, Filter, Bookmark, Query } from "../api/bindings";
 export const PLACES = {
   overview: ["overview", "rules"],
   review: ["review", "doubts", "sheet", "samples"],
-  scores: ["leaderboard", "runs", "audit"],
+  scores: ["leaderboard", "runs", "audit", "judges"],
   release: ["changes", "release", "export"],
   tools: ["curate", "team", "engine"],
 } as const;

@@ -21,9 +21,9 @@ export function useShownRunCount(): number {
   return useOverview().runs.filter((run) => !run.hidden).length;
 }
 
-/** Whether any run that is shown has a judge. */
+/** Whether any run that is shown has a primary judge. */
 export function useHasJudge(): boolean {
-  return useOverview().runs.some((run) => !run.hidden && run.judges.length > 0);
+  return useOverview().runs.some((run) => !run.hidden && run.judges.some(({ primary }) => primary));
 }
 
 /**

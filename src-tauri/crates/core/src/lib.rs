@@ -17,7 +17,7 @@ pub use errata_metrics::comparison::ComparisonRules;
 pub use errata_metrics::interval::Estimate;
 pub use errata_metrics::run_scores::TextMetric;
 pub use features::{
-    audit, doubts, edits, export, images, import, inference, pages, places, reading, report, review, scores,
+    audit, doubts, edits, export, gold, images, import, inference, pages, places, reading, report, review, scores,
     spot_check, team, training, validation, versions,
 };
 pub use files::live_files::open_file;

@@ -27,6 +27,7 @@ const ORDER: &[&str] = &[
     "features/training",
     "features/export",
     "features/inference",
+    "features/gold",
     "features/team",
     "features/report",
     "features/review",

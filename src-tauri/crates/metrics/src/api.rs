@@ -118,7 +118,7 @@ pub fn page_reward(gt: &str, pred: &str) -> f64 {
 }
 
 /// A reward for layout lines: the IoU of paired regions over the larger number of regions. A pair earns half if its
-/// classes or rotations differ, and a line that is no region counts as one more region. Half of the reward is for the order.
+/// classes or rotations differ, and a line that is no region counts as one more region. A wrong order costs up to half.
 pub fn layout_reward(gt: &str, pred: &str) -> f64 {
     let [(ours, _), (theirs, unread)] = [gt, pred].map(layout::read_lines);
     let [first, second] = [&ours, &theirs].map(|blocks| Vec::from_iter(blocks.iter().map(|block| &*block.outline)));

@@ -53,6 +53,11 @@ pub struct Grade {
 }
 
 impl Rubric {
+    /// The score, in fixed point, of a verdict that is one rating from 0 to 1.
+    pub fn score_of_rating(&self, rating: f64) -> i64 {
+        to_fixed(100.0 * rating.powf(self.exponent))
+    }
+
     /// Grades a verdict. `marks` are in the order of the rubric's dimensions.
     pub fn grade(&self, marks: &[u8], tags: &[String], lengths: Lengths) -> Grade {
         let marked = || self.dimensions.iter().zip(marks.iter().copied());
@@ -83,6 +88,11 @@ impl Rubric {
             complete: marked().all(|(rule, mark)| rule.complete_from.is_none_or(|floor| mark >= floor)),
         }
     }
+}
+
+/// The whole mark that is nearest to a rating from 0 to 1.
+pub fn nearest_mark(rating: f64) -> u8 {
+    (rating * f64::from(TOP_MARK)).round_ties_even() as u8
 }
 
 /// The plain mean of the marks, out of 100. It is shown in files, and enters no score.

@@ -30,9 +30,12 @@
 //! | [`interval`] | Wilson and Welch confidence intervals |
 //! | [`bootstrap`] | Percentile bootstrap intervals |
 //! | [`strata`] | Stratified sampling with Neyman allocation |
+//! | [`power_tuning`] | How much a judge counts in a corrected score |
+//! | [`agreement`] | Bias, error, kappa and correlations of two raters' scores, with intervals |
 //! | [`confusion`] | Confusion matrices and Cohen's kappa |
 //! | [`reliability`] | Krippendorff's alpha |
 
+pub mod agreement;
 pub mod align;
 pub mod api;
 pub mod assignment;
@@ -50,6 +53,7 @@ pub mod grading;
 pub mod interval;
 pub mod judge;
 mod medoid;
+pub mod power_tuning;
 pub mod prediction_fault;
 pub mod prose;
 pub mod reliability;

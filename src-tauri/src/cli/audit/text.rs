@@ -58,6 +58,9 @@ fn corrected_score_text(audit: &RunAudit, board: &BoardAudit) -> String {
         ),
         None => "There is no corrected score.".into(),
     });
+    if audit.corrected_score.is_some() && audit.judge_weight < 1.0 {
+        lines.push(format!("The judge has a weight of {:.2} in it, by how well it predicts you.", audit.judge_weight));
+    }
     if let Some(advice) = &audit.advice {
         lines.push(advice.en.clone());
     }

@@ -55,6 +55,12 @@ pub struct Judge {
     /// The name of the judge's reasoning mode; each mode has its own board [default: from the parameters]
     #[arg(long, value_name = "MODE")]
     pub reasoning: Option<String>,
+    /// Ask only about the predictions that people have marked, to measure this judge with `errata gold`
+    #[arg(long)]
+    pub gold: bool,
+    /// Make it the run's primary judge, once it has marked every prediction
+    #[arg(long, conflicts_with = "gold")]
+    pub adopt: bool,
     #[command(flatten)]
     pub format: FormatFlag,
     #[command(flatten)]

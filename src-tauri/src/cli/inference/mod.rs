@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use errata_core::doubts::CheckCounts;
 use errata_core::inference::{
-    self, Backend, CallPlan, CallProgress, CallRequest, DescribeTask, JudgeTask, MeasureTask, Pace, PredictTask,
-    READER_MODEL, SelfCheckTask, Task,
+    self, Backend, CallPlan, CallProgress, CallRequest, DescribeTask, JudgePurpose, JudgeTask, MeasureTask, Pace,
+    PredictTask, READER_MODEL, SelfCheckTask, Task,
 };
 use errata_core::{RULES_MODEL, Workspace};
 use flags::{Describe, JobFlags, Judge, Key, Predict, SelfCheck, ServerFlags};
@@ -63,6 +63,9 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
         }
         Command::Judge(arguments) if names_built_in_judge(&arguments.flags.server) => {
             require_whole_run(&arguments.flags.job);
+            if arguments.flags.gold || arguments.flags.adopt {
+                wrong_usage("'errata gold' always ranks the built-in judge, and adopts it with '--adopt rules'");
+            }
             context.with_workspace(arguments, judge_by_rules).await
         }
         Command::Judge(arguments) => {
@@ -139,6 +142,7 @@ async fn judge(context: &Context<'_>, workspace: &Workspace, flags: Judge) -> Ou
         system_prompt: read_prompt(flags.system_prompt)?,
         reasoning: flags.reasoning,
         reply_format: flags.format.reply_format,
+        purpose: flags.gold.then_some(JudgePurpose::Gold).or(flags.adopt.then_some(JudgePurpose::Adopt)),
     };
     run_task(context, workspace, Task::Judge(task), flags.server.into(), flags.job).await
 }

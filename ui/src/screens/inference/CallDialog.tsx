@@ -67,7 +67,7 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
     initialForm(preset, useUnsentForms.getState()[task], runs, defaults),
   );
   const { jobs, isCurrent, error } = useCallPlan(task, form, defaults);
-  const wanted = jobs.filter(({ plan }) => plan.to_ask > 0);
+  const wanted = jobs.filter(({ plan }) => plan.to_ask > 0 || form.purpose === "adopt");
   const count = (key: keyof CallPlan & ("to_ask" | "missing" | "stale" | "fresh" | "unready")) =>
     jobs.reduce((sum, { plan }) => sum + plan[key], 0);
 
@@ -121,15 +121,18 @@ function CallForms({ preset, defaults }: { preset: CallPreset; defaults: CallDef
     </>
   );
   return (
-    <Dialog title={text.titles[task]} footer={footer} onClose={closeDialog}>
+    <Dialog title={text.titles[form.purpose ?? task]} footer={footer} onClose={closeDialog}>
       <div className="stack call-form">
+        {form.purpose && <p className="muted">{text.purposes[form.purpose]}</p>}
         <RunField {...fields} />
         <BackendFields {...fields} />
         <PromptFields {...fields} />
         <ParameterFields {...fields} />
-        <Field label={text.samples}>
-          <FilterBar filter={form.filter} onChange={(filter) => change({ filter })} />
-        </Field>
+        {!form.purpose && (
+          <Field label={text.samples}>
+            <FilterBar filter={form.filter} onChange={(filter) => change({ filter })} />
+          </Field>
+        )}
         {task !== "measure" && (
           <Checkbox
             name="again"

@@ -1,6 +1,7 @@
 import type {
   CallRequest,
   Filter,
+  JudgePurpose,
   KeySource,
   LayoutMode,
   Parameters,
@@ -45,7 +46,10 @@ export const BLANK = {
   fromFile: false,
   promptFile: "",
   systemFile: "",
-  /** The text of a judge's own prompt, as an earlier job was given it. */
+  /** The prompt is being edited in the dialog, and `promptVersion` is the name to save it under. */
+  isEditing: false,
+  purpose: undefined as JudgePurpose | undefined,
+  /** The text of a judge's own prompt, as it is edited or as an earlier job was given it. */
   ownPrompt: null as { prompt: string; system_prompt?: string } | null,
   reasoning: "",
   replyFormat: "text" as ReplyFormat,
@@ -89,6 +93,7 @@ export function formOf({ task, engine, pace, filter = {}, again = false }: CallR
       run: task.run,
       promptVersion: task.prompt_version ?? "",
       reasoning: task.reasoning ?? "",
+      purpose: task.purpose ?? undefined,
       ownPrompt: task.prompt ? { prompt: task.prompt, system_prompt: task.system_prompt } : null,
     }),
     ...(task.kind !== "predict" && { replyFormat: task.reply_format ?? "text" }),
@@ -173,6 +178,7 @@ export function requestOf(
       run,
       prompt_version: form.promptVersion,
       reasoning: form.reasoning,
+      purpose: form.purpose,
       reply_format,
       ...form.ownPrompt,
     },

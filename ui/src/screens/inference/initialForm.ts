@@ -1,12 +1,11 @@
-import type { CallDefaults, RunInfo } from "../../api";
+import type { CallDefaults, Judge, RunInfo } from "../../api";
 import { modelJudge } from "../../shared/inference/servedJudge";
 import type { CallPreset } from "../../state";
 import { BLANK, EVERY_RUN, formOf, isSelfCheck } from "./callForm";
 import type { CallForm } from "./callForm";
 
-/** The form that would refresh a run's official verdicts, as far as its values are known. */
-function forJudge(form: CallForm, run: RunInfo | undefined, defaults: CallDefaults): CallForm {
-  const judge = modelJudge(run);
+/** The form that would ask for a judge's verdicts, as far as its values are known. */
+function forJudge(form: CallForm, judge: Judge | undefined, defaults: CallDefaults): CallForm {
   if (!judge) return form;
   const earlier = defaults.recent.filter(({ task }) => task.kind === "judge").map(formOf);
   const known = [form, ...earlier].find(({ model }) => model === judge.model) ?? form;
@@ -18,23 +17,26 @@ function forJudge(form: CallForm, run: RunInfo | undefined, defaults: CallDefaul
     promptVersion: judge.prompt_version,
     reasoning: judge.reasoning ?? "",
     fromFile: !isKept && !ownPrompt,
+    isEditing: false,
     ownPrompt,
   };
 }
 
 function remembered(
-  { task, run, filter = {}, again = false, request }: CallPreset,
+  { task, run, filter = {}, again = false, request, purpose, judge }: CallPreset,
   unsent: CallForm | undefined,
   runs: RunInfo[],
   defaults: CallDefaults,
 ): CallForm {
   if (request) return { ...formOf(request), filter, again };
-  if (unsent && (run === undefined || run === unsent.run)) return { ...unsent, filter, again };
+  const isForTheSame = (run === undefined || run === unsent?.run) && purpose === unsent?.purpose;
+  if (unsent && isForTheSame && purpose !== "adopt") return { ...unsent, filter, again };
   const sameTask = defaults.recent.filter((used) => used.task.kind === task).map(formOf);
   const base = unsent ?? sameTask[0] ?? BLANK;
   if (task === "judge") {
     const judged = runs.find(({ name }) => name === run) ?? runs.find(modelJudge);
-    return { ...forJudge(base, judged, defaults), run: run ?? EVERY_RUN, filter, again };
+    const form = forJudge(base, judge ?? modelJudge(judged), defaults);
+    return { ...form, run: run ?? EVERY_RUN, filter, again, purpose };
   }
   if (isSelfCheck(task)) {
     // Measuring and the self-check use the same model, so each starts from the other's form.

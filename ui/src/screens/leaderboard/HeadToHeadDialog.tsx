@@ -123,7 +123,8 @@ function Outcome({ result, onOpen }: { result: HeadToHead; onOpen: () => void })
     <>
       <p className="versus-outcome" role="status">
         {winner ? text.better(winner) : undecided}{" "}
-        {result.partial.includes(true) && text.partial(result.level + result.ahead[0] + result.ahead[1])}
+        {result.partial.includes(true) &&
+          text.partial(result.level + result.ahead[0] + result.ahead[1])}
       </p>
       <table className="table versus-figures">
         <tbody>

@@ -22,8 +22,11 @@ export function LabelEffects({ view: { board, index, request } }: { view: BoardV
   return (
     <div className="row label-effects">
       <p className="muted">
-        {moved ? `${text.correctionsMoved} ${moved}.` : ranked.some(changeOf) && text.correctionsKept}{" "}
-        {data && (mayMove ? `${text.doubtsMove(data.doubts)} ${mayMove}.` : text.doubtsKeep(data.doubts))}
+        {moved
+          ? `${text.correctionsMoved} ${moved}.`
+          : ranked.some(changeOf) && text.correctionsKept}{" "}
+        {data &&
+          (mayMove ? `${text.doubtsMove(data.doubts)} ${mayMove}.` : text.doubtsKeep(data.doubts))}
       </p>
       {!isAsked && (
         <Button small onClick={() => setAsked(true)}>

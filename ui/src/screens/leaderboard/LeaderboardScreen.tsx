@@ -3,15 +3,7 @@ import { useRef, useState } from "react";
 import { useOperation, write } from "../../api";
 import type { Scores, TextMetric } from "../../api";
 import { useCommands } from "../../commands";
-import {
-  Button,
-  Callout,
-  Checkbox,
-  Empty,
-  Failure,
-  Loading,
-  SearchBox,
-} from "../../components";
+import { Button, Callout, Checkbox, Empty, Failure, Loading, SearchBox } from "../../components";
 import { common as commonStrings, useLocalised, useText } from "../../i18n";
 import { ConflictWarning } from "../../shared/conflicts/ConflictWarning";
 import { AddRunButton } from "../../shared/runs/AddRunButton";

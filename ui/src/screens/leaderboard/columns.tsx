@@ -39,7 +39,9 @@ export function isMain({ key }: Column, { board: { runs } }: BoardView): boolean
   if (key === "stale") return runs.some((run) => run.stale_verdicts > 0);
   if (["coverage", "scored", "missing"].includes(key))
     return runs.some(({ coverage }) => coverage.answered < coverage.expected);
-  return key === "interval" || USAGE.some((usage) => usage === key) || PARTS_OF_A_PAGE.includes(key);
+  return (
+    key === "interval" || USAGE.some((usage) => usage === key) || PARTS_OF_A_PAGE.includes(key)
+  );
 }
 
 function changeCell(run: RunScore, metric: TextMetric | null): Cell | null {
@@ -119,7 +121,9 @@ export function useColumns({ board, intervals }: BoardView): Column[] {
       hasPartial ? ownScore : textColumn(metric),
       interval,
       change,
-      ...METRICS.map((base) => withForm(base, formOf(metric))).filter((other) => hasPartial || other !== metric).map(textColumn),
+      ...METRICS.map((base) => withForm(base, formOf(metric)))
+        .filter((other) => hasPartial || other !== metric)
+        .map(textColumn),
       column("coverage", (run) =>
         coverageCell(run.text.predicted, run.text.labelled, "unpredicted"),
       ),

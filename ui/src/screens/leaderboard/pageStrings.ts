@@ -13,7 +13,10 @@ export const pageStrings = defineStrings({
       table_edit: ["Table edit ↓", "Normalised edit distance of the tables’ HTML. Lower is better"],
       read_order_edit: ["Order ↓", "Edit distance of the reading order. Lower is better"],
       layout_iou: ["Layout IoU", "How well the run’s regions overlap the labelled ones"],
-      content: ["Content", "Like Overall, but blind to the notation of tables and formulas. It is no official figure"],
+      content: [
+        "Content",
+        "Like Overall, but blind to the notation of tables and formulas. It is no official figure",
+      ],
     },
     partial: ["Score", "The mean of those parts of Overall that this set has"],
     missing: ["Missing", "Samples with no prediction. They are scored as empty"],

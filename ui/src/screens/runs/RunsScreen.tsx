@@ -80,7 +80,7 @@ function RunRow({ run, judging, onEdit }: RunRowProps) {
       <td>{promptGroupName(run.prompt_group)}</td>
       <td hidden={!judging}>
         <div className="row">
-          {run.judges.length > 1 ? (
+          {run.judges.some((judge) => !judge.primary) ? (
             <Select
               small
               label={text.primaryJudge}

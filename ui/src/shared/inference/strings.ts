@@ -10,7 +10,13 @@ const SAMPLING = {
 
 export const strings = defineStrings({
   en: {
+    purposes: {
+      gold: "Only the predictions that people have marked are sent. No score changes.",
+      adopt: "The judge marks the rest of each run, and then becomes its primary judge.",
+    },
     titles: {
+      gold: "Try a judge on the gold set",
+      adopt: "Adopt a judge",
       predict: "Ask a model for predictions",
       judge: "Ask a judge for verdicts",
       describe: "Ask a model for attributes",
@@ -61,6 +67,10 @@ export const strings = defineStrings({
       "A text with __REFERENCE__ and __PREDICTION__ in it. Give it once; the workspace keeps it.",
     systemFile: "System prompt file",
     readPrompt: "Read the prompt",
+    editPrompt: "Edit",
+    editedPromptHint: "Keep __REFERENCE__ and __PREDICTION__ in it. The original stays as it is.",
+    saveAsVersion: "Save as version",
+    discardPrompt: "Discard the changes",
     attributes: "Attributes",
     attributesHint:
       "One a line, with its values. Each is stored as model_NAME, to mark it as model-made.",
@@ -130,7 +140,13 @@ export const strings = defineStrings({
       `The job stored ${formatCount(stored)}, and got no usable answer for ${formatCount(failed)}`,
   },
   zh: {
+    purposes: {
+      gold: "只发送已有人工评分的预测，不会改变任何得分。",
+      adopt: "该评审会先评完每个模型的其余预测，再成为其主评审。",
+    },
     titles: {
+      gold: "在金标准集上试用评审",
+      adopt: "采用评审",
       predict: "调用模型生成预测",
       judge: "调用评审模型打分",
       describe: "调用模型填写属性",
@@ -172,6 +188,10 @@ export const strings = defineStrings({
     promptFileHint: "文本中须含 __REFERENCE__ 和 __PREDICTION__。只需提供一次，工作区会保存它。",
     systemFile: "系统提示词文件",
     readPrompt: "查看提示词",
+    editPrompt: "编辑",
+    editedPromptHint: "请保留 __REFERENCE__ 和 __PREDICTION__。原提示词不会改变。",
+    saveAsVersion: "另存为版本",
+    discardPrompt: "放弃修改",
     attributes: "属性",
     attributesHint: "每行一个属性及其取值。结果保存为 model_名称，以标明由模型生成。",
     parameters: "参数",

@@ -36,7 +36,9 @@ export const scaleOf = (metric: TextMetric | null): Scale => ({
 
 /** A board's title: its prompt group, and its judge or metric. */
 export function boardTitle(board: Pick<Board, "prompt_group" | "judge" | "metric">): string {
-  const basis = board.judge ? judgeName(board.judge) : board.metric?.toUpperCase().replaceAll("_", " ");
+  const basis = board.judge
+    ? judgeName(board.judge)
+    : board.metric?.toUpperCase().replaceAll("_", " ");
   return [promptGroupName(board.prompt_group), basis].filter(Boolean).join(" · ");
 }
 

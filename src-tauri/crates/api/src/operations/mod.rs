@@ -99,6 +99,7 @@ mod audit;
 mod doubts;
 mod edits;
 mod export;
+mod gold;
 mod import;
 mod inference;
 mod pages;
@@ -127,6 +128,7 @@ const BY_SUBJECT: &[&[Operation]] = &[
     scores::OPERATIONS,
     scheme::OPERATIONS,
     audit::OPERATIONS,
+    gold::OPERATIONS,
     import::OPERATIONS,
     export::OPERATIONS,
     inference::OPERATIONS,

@@ -78,7 +78,7 @@ fn with_address_of(mut saved: CallRequest, new: CallRequest) -> CallRequest {
     saved
 }
 
-/// The request with the defaults that the workspace supplied filled in, and without its filter and `again`.
+/// The request with the defaults that the workspace supplied filled in, and without its filter, purpose and `again`.
 fn reusable_request(request: &CallRequest, plan: &CallPlan) -> CallRequest {
     let mut request = CallRequest { filter: Filter::default(), again: false, ..request.clone() };
     if let Backend::Server(server) = &mut request.engine {
@@ -86,6 +86,7 @@ fn reusable_request(request: &CallRequest, plan: &CallPlan) -> CallRequest {
     }
     if let (Task::Judge(task), Some(judge)) = (&mut request.task, &plan.judge) {
         task.prompt_version = Some(judge.prompt_version.clone());
+        task.purpose = None;
     }
     request
 }

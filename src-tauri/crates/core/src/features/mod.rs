@@ -4,6 +4,7 @@ pub mod audit;
 pub mod doubts;
 pub mod edits;
 pub mod export;
+pub mod gold;
 pub mod images;
 pub mod import;
 pub mod inference;

@@ -21,6 +21,7 @@ mod paddle;
 mod parquet;
 mod plain_folder;
 mod pubtabnet;
+pub(crate) mod ratings;
 pub(crate) mod reading;
 mod regions;
 pub(crate) mod runs;

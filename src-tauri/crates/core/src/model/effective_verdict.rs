@@ -188,6 +188,11 @@ impl<'a> ComparedPrediction<'a> {
             .filter(|(_, opinion)| opinion.verdict.is_some())
     }
 
+    /// Any judge's own verdict, if it was given for the current texts.
+    pub fn fresh_opinion(&self, judge: &str) -> Option<EffectiveVerdict<'a>> {
+        Some(self.for_this_prediction(Some(judge), None)).filter(|own| own.grade.is_some() && own.stale.is_none())
+    }
+
     /// A judge's own verdict. The built-in judge's is computed here, and any other's was stored.
     pub fn verdict(&self, judge: &str) -> Option<Cow<'a, Verdict>> {
         if judge != RULES_MODEL {
@@ -261,6 +266,7 @@ impl<'a> ComparedPrediction<'a> {
             marks_in_order.push(mark);
         }
         let has_every_mark = marks_in_order.len() == rubric.dimensions.len();
+        let has_own_mark = overridden;
 
         let are_confirmed = |tags: &[String]| confirmation.is_some_and(|confirmed| confirmed.tags == tags);
         let tags = if let Some(given) = review.and_then(|review| review.tags.as_ref())
@@ -299,8 +305,15 @@ impl<'a> ComparedPrediction<'a> {
             label: length(self.label),
             prediction: recorded.map_or_else(|| length(self.prediction), |recorded| recorded.prediction_chars),
         };
+        let mut grade = has_every_mark.then(|| rubric.grade(&marks_in_order, &tags, lengths));
+        if let Some((grade, verdict)) = grade.as_mut().zip(verdict.as_ref())
+            && !has_own_mark
+            && let Some(rating) = verdict.rating()
+        {
+            grade.score = rubric.score_of_rating(rating);
+        }
         EffectiveVerdict {
-            grade: has_every_mark.then(|| rubric.grade(&marks_in_order, &tags, lengths)),
+            grade,
             ned: self.distance.map(Distance::ned).or(recorded.map(|recorded| recorded.ned)),
             confirmed: confirmation.is_some() && stale.is_none(),
             verdict,

@@ -1,7 +1,7 @@
 //! Reading predictions and verdicts, and making the built-in judge's verdict.
 
 use errata_metrics::document::content;
-use errata_metrics::grading::TOP_MARK;
+use errata_metrics::grading::{TOP_MARK, nearest_mark};
 use errata_metrics::judge::{Aspect, assess};
 
 use super::{Basis, Fields, Kind, Marks, Prediction, Verdict};
@@ -49,6 +49,13 @@ impl Verdict {
             recorded: None,
             fields: Fields::default(),
         }
+    }
+
+    /// The rating that its marks were rounded from. None if there is none, or if the marks were changed in a file since.
+    pub fn rating(&self) -> Option<f64> {
+        let rating = self.fields.mentions(Self::RATING).then(|| self.fields.to_map())?.get(Self::RATING)?.as_f64()?;
+        ((0.0..=1.0).contains(&rating) && self.marks.values().all(|mark| *mark == nearest_mark(rating)))
+            .then_some(rating)
     }
 
     pub fn localised_reason(&self) -> Localised {

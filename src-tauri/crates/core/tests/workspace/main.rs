@@ -6,6 +6,7 @@ mod edits;
 mod export;
 mod formats;
 mod fuzzing;
+mod gold;
 mod import;
 mod inference;
 mod pages;

@@ -7,7 +7,7 @@ import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
 import { useFilterScope } from "../../../shared/tools/useFilterScope";
 import { createWorkspaceStore } from "../../../state";
-import { OutputFolderForm } from "../OutputFolderForm";
+import { OutputFolderForm } from "../../../shared/tools/OutputFolderForm";
 import { SeedField } from "../SeedField";
 import { Comparison } from "./Comparison";
 import { SideBySide } from "./SideBySide";

@@ -13,7 +13,7 @@ import {
 import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
 import { createWorkspaceStore, useLocale } from "../../../state";
-import { OutputFolderForm } from "../OutputFolderForm";
+import { OutputFolderForm } from "../../../shared/tools/OutputFolderForm";
 import { SeedField } from "../SeedField";
 import { Gallery } from "./Gallery";
 import { KINDS, strings } from "./strings";

@@ -6,7 +6,7 @@ import { useText } from "../../../i18n";
 import { wholeNumber } from "../../../i18n/numbers";
 import { useFilterScope } from "../../../shared/tools/useFilterScope";
 import { createWorkspaceStore } from "../../../state";
-import { OutputFolderForm } from "../OutputFolderForm";
+import { OutputFolderForm } from "../../../shared/tools/OutputFolderForm";
 import { SeedField } from "../SeedField";
 import { SamplePreview } from "./SamplePreview";
 import { strings } from "./strings";

@@ -1,5 +1,6 @@
 //! The corrected score: what a run would have scored if a person had marked everything. It is a stratified difference
 //! estimator, which adds to the judge's score the estimated total of the differences between the person and the judge.
+//! `tuning` lowers the weight of a judge that predicts the person poorly.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,6 +15,7 @@ use super::answers::{DrawnVerdict, MarkedVerdict};
 use super::draw::{self, WaitingSamples};
 use super::marking::Marking;
 use super::strata::Strata;
+use super::tuning::Tuning;
 use crate::base::error::Result;
 use crate::base::job::Job;
 use crate::base::message::{Localised, localised};
@@ -38,6 +40,7 @@ pub(super) struct AuditedRun<'a> {
     pub membership: Strata<'a>,
     pub strata: Vec<Stratum>,
     pub judge_score: f64,
+    pub judge_weight: f64,
     /// Whether the run is neither diagnostic nor partial.
     pub is_ranked: bool,
     pub corrected: Option<Estimate>,
@@ -73,6 +76,12 @@ impl<'a> AuditedRun<'a> {
         }
         // Verdicts that were answered out of turn may have been picked for looking wrong, or for being easy.
         let in_order = &drawn[..drawn.iter().position(DrawnVerdict::is_waiting).unwrap_or(drawn.len())];
+        // Tuning needs the judge's mean over each stratum, which the tallies give only while the set is as it was drawn.
+        let is_as_drawn = undrawable.is_empty()
+            && membership.changed().next().is_none()
+            && in_order.iter().all(|drawn| drawn.verdict.is_some());
+        let tuning =
+            if is_as_drawn { Tuning::of(run, &tallies, &weights, &membership, in_order) } else { Tuning::none() };
         // By stratum, how much each answer changes the score. `version` picks which state of a drawn verdict to use,
         // and `assumed` gives the answer to one that is gone and has none.
         let changes = |version: &dyn for<'b> Fn(&'b DrawnVerdict) -> Option<&'b MarkedVerdict>, assumed: Assumption| {
@@ -83,12 +92,13 @@ impl<'a> AuditedRun<'a> {
                     None => membership.of(&drawn.id, &marked.cell.difficulty),
                 };
                 let person = marked.person.clone().unwrap_or_else(|| assumed(&marked.judge, catalog));
-                changes[stratum].push(weights.change(&marked.cell, marked.judge.tally(), person.tally()));
+                let change = weights.change(&marked.cell, marked.judge.tally(), person.tally());
+                changes[stratum].push(change + tuning.adjustment(&weights, stratum, marked));
             }
             changes
         };
         let now = changes(&|drawn| drawn.verdict.as_ref(), |judge, _| judge.clone());
-        let (strata, corrected) = estimate(scheme, weights.total, &unmeasured, &now, &now);
+        let (strata, corrected) = estimate(scheme, weights.total, &tuning, &unmeasured, &now, &now);
 
         // A sample may have been rejected, or judged again, because of its answer. The undrawn verdicts then resemble
         // the drawn ones as they were when answered, so the interval is widened to cover that estimate too. This does
@@ -106,7 +116,7 @@ impl<'a> AuditedRun<'a> {
                 },
                 assumed,
             );
-            let (_, score) = estimate(scheme, weights.total, &unmeasured, &then, &now);
+            let (_, score) = estimate(scheme, weights.total, &tuning, &unmeasured, &then, &now);
             score
         });
         let widen = |own| others.into_iter().flatten().fold(own, widened);
@@ -123,6 +133,7 @@ impl<'a> AuditedRun<'a> {
             undrawable: undrawable.into_keys().collect(),
             is_ranked: weights.is_ranked(),
             judge_score: weights.score(weights.total),
+            judge_weight: tuning.judge_weight,
             corrected: if has_lapsed { None } else { corrected.map(widen) },
             pairs: if has_lapsed { Vec::new() } else { in_order.iter().filter_map(pair).collect() },
             unanswered: in_order
@@ -252,6 +263,7 @@ fn stratum_sizes(
 fn estimate(
     scheme: &Scheme,
     judged: Term,
+    tuning: &Tuning,
     strata: &[Stratum],
     typical: &[Vec<Term>],
     known: &[Vec<Term>],
@@ -259,7 +271,9 @@ fn estimate(
     let sum = |base: f64, value: fn(Term) -> f64| {
         let measure = |((stratum, typical), known): ((&Stratum, &Vec<Term>), &Vec<Term>)| {
             let population = stratum.population.saturating_sub(known.len()) + typical.len();
-            Stratum { population, ..*stratum }.measured(&Vec::from_iter(typical.iter().copied().map(value)))
+            let values = Vec::from_iter(typical.iter().copied().map(value));
+            let measured = Stratum { population, ..*stratum }.measured(&values);
+            Stratum { variance: measured.variance * tuning.variance_factor, ..measured }
         };
         let strata: Vec<Stratum> = strata.iter().zip(typical).zip(known).map(measure).collect();
         let [known, typical] = [known, typical].map(|all| all.iter().flatten().copied().map(value).sum::<f64>());

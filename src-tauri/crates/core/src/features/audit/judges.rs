@@ -10,7 +10,7 @@ use crate::base::job::Job;
 use crate::base::message::localised;
 use crate::model::log::Log;
 use crate::model::stored::Cell;
-use crate::model::{Catalog, ComparedPrediction, EffectiveVerdict, Run, Sample};
+use crate::model::{Catalog, ComparedPrediction, Run, Sample};
 use crate::store::{Workspace, queries, scan};
 
 /// The most verdicts that are compared. If there are more, an even spread of them is taken.
@@ -57,9 +57,9 @@ impl Workspace {
 fn pair(catalog: &Catalog, run: &Run, key: &str, log: &Log) -> Result<Option<Pair>> {
     let sample = Sample::current(log)?;
     let compared = ComparedPrediction::new(catalog, &sample, run);
-    let fresh = |verdict: EffectiveVerdict| if verdict.stale.is_none() { Marking::of(catalog, &verdict) } else { None };
-    let primary = fresh(compared.without_review());
-    let second = compared.second_opinions().find(|(other, _)| *other == key).and_then(|(_, opinion)| fresh(opinion));
+    let marking = |judge: &str| Marking::of(catalog, &compared.fresh_opinion(judge)?);
+    let primary = run.primary.as_deref().and_then(marking);
+    let second = marking(key);
     let category = Cell::of(catalog.scheme(), &sample).category;
     Ok(primary.zip(second).map(|(reference, judge)| Pair { category, reference, judge }))
 }

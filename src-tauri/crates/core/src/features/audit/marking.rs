@@ -18,7 +18,7 @@ pub(super) struct Marking {
 }
 
 impl Marking {
-    fn new(catalog: &Catalog, marks: &Marks, tags: &[String], lengths: Lengths) -> Option<Self> {
+    pub fn new(catalog: &Catalog, marks: &Marks, tags: &[String], lengths: Lengths) -> Option<Self> {
         let marks = catalog.scheme().dimensions.iter().map(|dimension| marks.get(&dimension.id).copied());
         let marks: Vec<u8> = marks.collect::<Option<_>>()?;
         let grade = catalog.rubric.grade(&marks, tags, lengths);
@@ -27,7 +27,8 @@ impl Marking {
 
     /// None while the verdict is missing.
     pub fn of(catalog: &Catalog, effective: &EffectiveVerdict) -> Option<Self> {
-        Self::new(catalog, &effective.marks, &effective.tags, effective.lengths)
+        let marking = Self::new(catalog, &effective.marks, &effective.tags, effective.lengths)?;
+        Some(Self { grade: effective.grade.clone()?, ..marking })
     }
 
     /// None unless a person has given every mark for the current texts. Confirming, or changing only some marks,

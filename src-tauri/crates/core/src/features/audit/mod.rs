@@ -6,11 +6,13 @@ mod answers;
 mod blind;
 mod corrected;
 mod draw;
+mod gold_verdicts;
 mod judges;
 mod marking;
 mod of_run;
 mod queue;
 mod strata;
+mod tuning;
 mod types;
 mod verdict_checks;
 
@@ -24,6 +26,8 @@ pub(crate) use draw::waiting;
 use errata_metrics::interval::{Estimate, mean_and_variance};
 use errata_metrics::run_scores::round4;
 use errata_metrics::strata::more_to_separate;
+pub use gold_verdicts::GoldSource;
+pub(crate) use gold_verdicts::{GoldVerdict, JudgeScore, gold_verdicts};
 use indexmap::IndexMap;
 pub use of_run::AuditOnBoard;
 pub(crate) use queue::examine_verdicts;
@@ -131,6 +135,7 @@ async fn board_audit(
             .sum(),
         advice: each.advice(),
         judge_score: round4(each.judge_score),
+        judge_weight: round4(each.judge_weight),
         corrected_score: each.corrected.map(|corrected| corrected.map(round4)),
         agreement: agreement::of(scheme, &each.pairs),
         favour: favour(each, &audited),

@@ -43,6 +43,8 @@ pub struct RunAudit {
     pub later_verdicts: usize,
     /// The final score by the judge's own verdicts, with no override.
     pub judge_score: f64,
+    /// How much the judge counts in the corrected score, from 0 to 1.
+    pub judge_weight: f64,
     /// The estimated score if a person had marked everything. None until each stratum has two answers, and while an
     /// answer has lapsed.
     pub corrected_score: Option<Estimate>,

@@ -60,14 +60,7 @@ impl Workspace {
     pub async fn judge_by_rules(&self, author: &str, run: &str, job: &Job) -> Result<()> {
         self.write_catalog(NewBatch::new(BatchKind::Job, author), job, |catalog| {
             let run = catalog.run_named(run)?;
-            if let Some(unmeasured) = catalog.scheme().dimensions.iter().find(|dimension| dimension.measures.is_none())
-            {
-                let id = &unmeasured.id;
-                return Err(input_error!(
-                    "the built-in judge cannot mark `{id}`. Give that dimension a `measures` in the scheme.",
-                    "内置评审无法为 `{id}` 评分，请在方案中为该维度设置 `measures`。"
-                ));
-            }
+            catalog.scheme().require_measures()?;
             let judge = catalog.log.set(Field::Judge(RULES_MODEL.into()).of(&run.id), &Judge::built_in());
             let primary =
                 catalog.log.set(Field::PrimaryJudge.of(&run.id), run.primary.as_deref().unwrap_or(RULES_MODEL));

@@ -1,5 +1,6 @@
 //! The task that asks a judge for its verdicts on a run.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use errata_metrics::grading::TOP_MARK;
@@ -8,10 +9,15 @@ use serde_json::{Value, json};
 use super::prompts::{self, ChosenPrompt};
 use super::requests::SampleRequests;
 use super::task::{Answer, ModelTask, Need, Question, Reply, TaskFuture};
-use super::{CallPlan, JudgeTask, Parameters, ReplyFormat, Server, Trial, no_model, non_blank, replies};
+use super::{
+    CallPlan, CallRequest, JudgePurpose, JudgeTask, Parameters, ReplyFormat, Server, Trial, no_model, non_blank,
+    replies,
+};
 use crate::base::error::{Result, input_error};
+use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
+use crate::features::audit::gold_verdicts;
 use crate::files::values::{Row, number, take, take_switch, take_text};
 use crate::formats::runs::records::{TAGS, read_tags};
 use crate::model::log::{Field, NewEdit};
@@ -20,6 +26,7 @@ use crate::model::scheme::Scheme;
 use crate::model::{
     Basis, Catalog, ComparedPrediction, Fields, Judge, Marks, RULES_MODEL, Run, Sample, Verdict, VerdictView, free_name,
 };
+use crate::store::Snapshot;
 
 const MARKS: &str = "dimension_scores";
 
@@ -31,6 +38,38 @@ pub(super) struct Judging {
     key: String,
     prompt: ChosenPrompt,
     format: ReplyFormat,
+    purpose: Option<JudgePurpose>,
+}
+
+/// Keeps the samples that the task's purpose calls for.
+pub(super) async fn select_for_purpose(
+    db: &mut Snapshot,
+    catalog: &Catalog,
+    task: &JudgeTask,
+    request: &CallRequest,
+    ids: &mut Vec<String>,
+    plan: &mut CallPlan,
+    job: &Job,
+) -> Result<()> {
+    match task.purpose {
+        Some(JudgePurpose::Gold) => {
+            let run = catalog.run_named(&task.run)?;
+            let gold = gold_verdicts(db, catalog, &[run], job).await?;
+            let marked: HashSet<&String> = gold.iter().map(|verdict| &verdict.sample).collect();
+            ids.retain(|id| marked.contains(id));
+            if marked.is_empty() {
+                let name = &run.name;
+                plan.warnings
+                    .push(localised!("People have marked no prediction of {name}.", "{name} 的预测还没有人工评分。"));
+            }
+            Ok(())
+        }
+        Some(JudgePurpose::Adopt) if request.is_filtered() => Err(input_error!(
+            "a judge is adopted for a whole run. Remove the filter.",
+            "采用评审须针对整个模型，请去掉筛选条件。"
+        )),
+        _ => Ok(()),
+    }
 }
 
 impl JudgeTask {
@@ -64,12 +103,19 @@ impl Judging {
         let other_runs = if primary.is_none() { catalog.runs.as_slice() } else { &[] };
         let peers = other_runs.iter().flat_map(|other| other.judges.values());
         let has_the_model = |judge: &&Judge| judge.model == model || judge.model == without_folders(&model);
-        let usual = primary.into_iter().chain(run.judges.values()).chain(peers).find(has_the_model);
+        let usual = primary.into_iter().chain(run.judges.values()).chain(peers).filter(|it| !it.is_rater()).find(has_the_model);
         let prompt = prompts::choose(catalog, task, usual.map(|judge| &*judge.prompt_version))?;
         let reasoning = task.reasoning_mode(&server.parameters);
         let judge = Judge { model, prompt_version: prompt.version.clone(), reasoning };
         if judge.key() == RULES_MODEL {
             return Err(input_error!("the built-in judge needs no server.", "内置评审不需要服务器。"));
+        }
+        if judge.is_rater() {
+            let version = &judge.prompt_version;
+            return Err(input_error!(
+                "the version `{version}` stands for ratings from a table. Give the prompt another name.",
+                "版本名 `{version}` 专指从表格导入的评分，请为提示词另取一个名字。"
+            ));
         }
         let known = run.key_of(&judge).cloned();
         let key = known.unwrap_or_else(|| free_name(&public_judge(&judge).key(), |key| run.judges.contains_key(key)));
@@ -77,6 +123,7 @@ impl Judging {
         if let Some(primary) = primary
             && *primary != judge
             && run.primary.as_ref() != Some(&key)
+            && task.purpose.is_none()
         {
             let name = &run.name;
             let official = primary.key();
@@ -88,7 +135,8 @@ impl Judging {
         }
         plan.model = judge.model.clone();
         plan.judge = Some(judge.clone());
-        Ok(Self { catalog: catalog.clone(), run: run.clone(), judge, key, prompt, format: task.reply_format })
+        let JudgeTask { reply_format: format, purpose, .. } = *task;
+        Ok(Self { catalog: catalog.clone(), run: run.clone(), judge, key, prompt, format, purpose })
     }
 
     /// The label and the prediction.
@@ -175,10 +223,16 @@ impl ModelTask for Judging {
         if !run.judges.contains_key(&self.key) {
             edits.extend(log.set(Field::Judge(self.key.clone()).of(id), &self.judge));
         }
-        if run.primary.is_none() {
+        if run.primary.is_none() && self.purpose != Some(JudgePurpose::Gold) {
             edits.extend(log.set(Field::PrimaryJudge.of(id), &self.key));
         }
         Ok(edits)
+    }
+
+    fn conclude(&self, catalog: &Catalog) -> Vec<NewEdit> {
+        let is_known = catalog.run_by_id(&self.run.id).is_some_and(|run| run.judges.contains_key(&self.key));
+        let adoption = catalog.log.set(Field::PrimaryJudge.of(&self.run.id), &self.key);
+        Vec::from_iter(adoption.filter(|_| is_known && self.purpose == Some(JudgePurpose::Adopt)))
     }
 }
 

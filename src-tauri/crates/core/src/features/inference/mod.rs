@@ -37,6 +37,7 @@ pub use by_reader::READER_MODEL;
 use by_reader::Readings;
 pub use keys::{has_key, set_key};
 pub use prompts::read_prompt;
+pub(crate) use prompts::{ChosenPrompt, choose as choose_prompt};
 pub use runner::Calls;
 pub use self_check::{Compared, DamageCaught, ElementMeasure, Flagged, MeasureTask, Measurement, SelfCheckTask};
 pub use stats::CallStats;
@@ -129,6 +130,7 @@ impl Workspace {
                 Box::new(predict::Predicting::new(&catalog, task, &request.engine, models, example, &mut plan)?)
             }
             Task::Judge(task) => {
+                judge::select_for_purpose(&mut db, &catalog, task, request, &mut ids, &mut plan, job).await?;
                 Box::new(judge::Judging::new(&catalog, task, server.ok_or_else(needs_server)?, &mut plan)?)
             }
             Task::SelfCheck(task) => {

@@ -23,7 +23,7 @@ const BUILT_IN: [(&str, &str); 2] = [
 ];
 
 /// The prompt that a job uses.
-pub(super) struct ChosenPrompt {
+pub(crate) struct ChosenPrompt {
     pub version: String,
     wording: JudgePrompt,
     delimiters: Delimiters,
@@ -64,7 +64,7 @@ pub(super) fn known(catalog: &Catalog) -> Result<Vec<PromptChoice>> {
 }
 
 /// Finds or makes the prompt for a task. `usual` is the version that this judge has been asked with before.
-pub(super) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -> Result<ChosenPrompt> {
+pub(crate) fn choose(catalog: &Catalog, task: &JudgeTask, usual: Option<&str>) -> Result<ChosenPrompt> {
     let known = known(catalog)?;
     let wording_of = |choice: &PromptChoice| JudgePrompt { text: choice.text.clone(), system: choice.system.clone() };
     let named = non_blank(task.prompt_version.as_deref());

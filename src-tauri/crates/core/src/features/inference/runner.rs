@@ -73,8 +73,16 @@ impl Calls {
                 () = job.cancelled() => Ok(CallState::Cancelled),
             })
         };
-        let outcome = tokio::try_join!(ask_all, self.store(author, arrived, job));
-        self.stats.end(outcome.and_then(|(asked, ())| asked))
+        // All its batches share one gesture, and are undone together.
+        let gesture = Batch::new_id();
+        let batch = NewBatch { gesture: Some(&gesture), ..NewBatch::new(BatchKind::Job, author) }
+            .because(crate::model::privacy::without_folders(&self.plan.model));
+        let mut outcome = tokio::try_join!(ask_all, self.store(batch, arrived, job)).and_then(|(asked, ())| asked);
+        if matches!(outcome, Ok(CallState::Finished)) && self.stats.progress().failures.is_empty() {
+            let plan = |catalog: &Catalog| Ok(self.task.conclude(catalog));
+            outcome = self.workspace.write_catalog(batch, &Job::default(), plan).await.and(outcome);
+        }
+        self.stats.end(outcome)
     }
 
     /// Asks about one sample, with one attempt at each question, and stores nothing.
@@ -165,11 +173,12 @@ impl Calls {
 
     /// Stores the answers as they arrive. Those that arrive during one write go into the next together, so a fast
     /// server causes few commits.
-    async fn store(&self, author: &str, mut arrived: mpsc::UnboundedReceiver<SampleAnswer>, job: &Job) -> Result<()> {
-        // All its batches share one gesture, and are undone together.
-        let gesture = Batch::new_id();
-        let batch = NewBatch { gesture: Some(&gesture), ..NewBatch::new(BatchKind::Job, author) }
-            .because(crate::model::privacy::without_folders(&self.plan.model));
+    async fn store(
+        &self,
+        batch: NewBatch<'_>,
+        mut arrived: mpsc::UnboundedReceiver<SampleAnswer>,
+        job: &Job,
+    ) -> Result<()> {
         let mut chunk = Vec::new();
         while arrived.recv_many(&mut chunk, CHUNK).await > 0 {
             let ids: Vec<String> = chunk.iter().map(|item| item.id.clone()).collect();

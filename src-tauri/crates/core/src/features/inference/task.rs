@@ -83,6 +83,11 @@ pub(super) trait ModelTask: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// The edits to make once every sample has its answer.
+    fn conclude(&self, _catalog: &Catalog) -> Vec<NewEdit> {
+        Vec::new()
+    }
+
     /// The edit that stores one value of an answer. None if nothing is to change.
     fn store(&self, log: &Log, slot: Slot, value: String) -> Option<NewEdit> {
         log.set_json(slot, value)

@@ -86,6 +86,17 @@ pub struct JudgeTask {
     pub reasoning: Option<String>,
     #[ts(as = "Option<ReplyFormat>")]
     pub reply_format: ReplyFormat,
+    pub purpose: Option<JudgePurpose>,
+}
+
+/// Why a judge other than the primary one is asked, where that is more than a second opinion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum JudgePurpose {
+    /// To measure it on the gold set. No other sample is asked about, and no score changes.
+    Gold,
+    /// To make it the primary judge, once it has marked every prediction.
+    Adopt,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -56,7 +56,7 @@ pub(super) fn group_into_boards<'a>(catalog: &'a Catalog, request: &ScoreRequest
     for run in catalog.shown_runs() {
         if are_pages {
             entries.push((BoardKind::Pages, BoardRun { run, judge: "" }, None));
-        } else if request.text_only || run.judges.is_empty() {
+        } else if request.text_only || run.primary.is_none() {
             entries.push((BoardKind::Text, BoardRun { run, judge: "" }, None));
         }
         if !request.text_only {

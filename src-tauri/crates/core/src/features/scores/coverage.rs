@@ -23,7 +23,7 @@ pub struct Coverage {
 
 impl Coverage {
     /// `judge` is empty on a board without one.
-    pub(super) fn of(tallies: &Tallies, run: &Run, judge: &str) -> Self {
+    pub(crate) fn of(tallies: &Tallies, run: &Run, judge: &str) -> Self {
         let answered = if judge.is_empty() { Count::Labelled } else { Count::Samples };
         let expected = if judge.is_empty() { Count::Labelled } else { Count::Judgeable };
         Self {

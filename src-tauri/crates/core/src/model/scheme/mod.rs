@@ -246,6 +246,17 @@ impl Scheme {
         self.grades.iter().find(|(_, floor)| score >= *floor).map_or("", |(letter, _)| letter)
     }
 
+    /// Fails unless the built-in judge can mark every dimension.
+    pub(crate) fn require_measures(&self) -> Result<()> {
+        match self.dimensions.iter().find(|dimension| dimension.measures.is_none()) {
+            Some(Dimension { id, .. }) => Err(input_error!(
+                "the built-in judge cannot mark `{id}`. Give that dimension a `measures` in the scheme.",
+                "内置评审无法为 `{id}` 评分，请在方案中为该维度设置 `measures`。"
+            )),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn rubric(&self) -> Rubric {
         let rule = |dimension: &Dimension| DimensionRule {
             weight: dimension.weight,

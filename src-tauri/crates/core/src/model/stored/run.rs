@@ -6,6 +6,10 @@ use ts_rs::TS;
 /// The model name of the built-in judge, and its key in every run.
 pub const RULES_MODEL: &str = "rules";
 const RULES_VERSION: &str = "errata_rules_v1";
+/// The prompt version of a person whose ratings were imported. They are stored as a judge's verdicts are.
+const PERSON_VERSION: &str = "person";
+/// The prompt version of a judge whose ratings came in a table.
+const IMPORTED_VERSION: &str = "imported";
 
 /// The value of `Field::Judge`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
@@ -18,6 +22,21 @@ pub struct Judge {
 impl Judge {
     pub(crate) fn built_in() -> Self {
         Self { model: RULES_MODEL.into(), prompt_version: RULES_VERSION.into(), reasoning: None }
+    }
+
+    /// Whoever gave the ratings of a table.
+    pub(crate) fn rater(name: &str, is_person: bool) -> Self {
+        let version = if is_person { PERSON_VERSION } else { IMPORTED_VERSION };
+        Self { model: name.into(), prompt_version: version.into(), reasoning: None }
+    }
+
+    /// Whether its verdicts are ratings from a table, so that there is no prompt to ask it with.
+    pub(crate) fn is_rater(&self) -> bool {
+        [PERSON_VERSION, IMPORTED_VERSION].contains(&&*self.prompt_version)
+    }
+
+    pub fn is_person(&self) -> bool {
+        self.prompt_version == PERSON_VERSION
     }
 
     /// The key that a run gives this judge when it is added. The key stays if the reasoning mode is set later.

@@ -216,10 +216,10 @@ fn local_values_keep_their_json() {
 #[test]
 fn a_samples_tally_keeps_its_json() {
     assert_stored::<SampleTally>(concat!(
-        r#"{"current":{"category":"c","difficulty":"d","sheet":{"set":[[1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0],{}],"#,
+        r#"{"current":{"category":"c","difficulty":"d","sheet":{"set":[[1],{}],"#,
         r#""states":{"unlabelled":1,"conflicted":1,"approved":1},"#,
-        r#""runs":{"r":{"":[[1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0],{"t":1}]}},"#,
-        r#""pages":{"r":{"":[[5,1],[0,0],[0,0],[0,0],[0,0],[0,0],[0,0],[0,0]]}}}},"original":null}"#,
+        r#""runs":{"r":{"":[[1],{"t":1}]}},"#,
+        r#""pages":{"r":{"":[[5,1],[0,0],[0,0],[0,0],[0,0],[0,0],[0,0],[0,0],[0,0],[0,0]]}}}},"original":null}"#,
     ));
 }
 

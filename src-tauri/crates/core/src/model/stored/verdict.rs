@@ -61,6 +61,11 @@ pub(crate) struct Verdict {
     pub fields: Fields,
 }
 
+impl Verdict {
+    /// The key in `fields` of a verdict that is one rating, from 0 to 1. Its marks are that rating, rounded.
+    pub const RATING: &str = "rating_0_1";
+}
+
 /// What a judge's record says about a prediction that the workspace does not have.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Recorded {

@@ -37,6 +37,13 @@ pub(crate) async fn with_second_opinion(db: &mut Snapshot, run: &Run, judge: &st
     Ok(sqlx::query_scalar(sql).bind(&run.id).bind(judge).fetch_all(db.connection()).await?)
 }
 
+/// The samples that are not rejected, and on which a verdict of this run has been confirmed at some time.
+pub(crate) async fn ever_confirmed(db: &mut Snapshot, run: &Run) -> Result<Vec<String>> {
+    let sql = "SELECT id FROM sample WHERE status <> 'rejected'
+               AND id IN (SELECT sample FROM edit WHERE field = 'confirm' AND run = ?) ORDER BY position";
+    Ok(sqlx::query_scalar(sql).bind(&run.id).fetch_all(db.connection()).await?)
+}
+
 /// The earliest prediction that was made with the run's commonest model and prompt.
 pub(crate) async fn typical_prediction(db: &mut Snapshot, run: &Run) -> Result<Option<Prediction>> {
     let sql = "SELECT value FROM edit WHERE seq = (

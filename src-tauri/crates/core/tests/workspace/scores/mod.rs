@@ -5,3 +5,4 @@ mod comparison_rules;
 mod comparisons;
 mod live;
 mod ranks;
+mod to_publish;

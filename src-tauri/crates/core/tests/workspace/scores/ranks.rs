@@ -250,12 +250,12 @@ async fn a_run_whose_every_prediction_is_new_is_exported_with_no_verdicts_and_st
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_partial_run_neither_wins_nor_loses_head_to_head() {
+async fn a_partial_run_goes_head_to_head_on_its_own_samples() {
     let (folder, workspace) = set_of(20).await;
     add_perfect(&workspace, &folder, "few", 0..5).await;
     let compared = workspace
         .compare(&CompareRequest { runs: ["few".into(), "a".into()], ..Default::default() }, &Job::default())
         .await
         .unwrap();
-    assert_eq!((compared.partial, compared.winner), ([true, false], None));
+    assert_eq!((compared.partial, compared.ahead, compared.winner), ([true, false], [5, 0], Some("few".into())));
 }

@@ -29,6 +29,7 @@ use self::faults::Fault;
 pub(crate) use self::identity::{structural_similarity, structure_parts};
 pub use self::pairing::match_symbols;
 use self::picture::Picture;
+pub(crate) use self::scanner::Scanner;
 use super::Flaw;
 use super::normalise::{undelimit, untag};
 

@@ -1,8 +1,10 @@
 //! The content score of a formula: each difference costs what it changes in the meaning.
 
+use ratex_parser::mhchem::chem_parse_str;
+
 use crate::align::{align, changes};
 use crate::canonical::composed;
-use crate::document::cdm::structure_parts;
+use crate::document::cdm::{Scanner, structure_parts};
 
 /// What a difference costs, where a changed symbol costs 1.
 const FONT: f64 = 0.1;
@@ -13,15 +15,19 @@ const END_OF_STRUCTURE: f64 = 0.25;
 const HALVING_COST: f64 = 1.5;
 /// A larger stretch of differences is not aligned part by part.
 const MOST_PAIRS: usize = 250_000;
+/// Chemistry is not expanded in a longer formula, which would take too long.
+const LONGEST_CHEMISTRY_BYTES: usize = 2000;
 
 const END: &str = "}}";
 const ROW_END: &str = "row}";
+const LABELLED_ARROWS: [(&str, &str); 4] =
+    [(r"\xrightarrow{", "→"), (r"\xleftarrow{", "←"), (r"\xleftrightarrow{", "↔"), (r"\xrightleftharpoons{", "⇌")];
 const ACCENTS: [&str; 9] =
     [r"\hat{", r"\bar{", r"\tilde{", r"\vec{", r"\dot{", r"\ddot{", r"\check{", r"\breve{", r"\underline{"];
 
 /// From 0 to 1, where 1 is for the same formula in any notation.
 pub fn formula_score(gt: &str, pred: &str) -> f64 {
-    let [ours, theirs] = [gt, pred].map(|latex| folded(structure_parts(&composed(latex))));
+    let [ours, theirs] = [gt, pred].map(|latex| folded(structure_parts(&with_chemistry_expanded(&composed(latex)))));
     if ours.is_empty() || theirs.is_empty() {
         return f64::from(gt.split_whitespace().eq(pred.split_whitespace()));
     }
@@ -29,6 +35,21 @@ pub fn formula_score(gt: &str, pred: &str) -> f64 {
     let cost: f64 = differences.map(|change| cheapest_edits(&ours[change.left], &theirs[change.right])).sum();
     let size = [&ours, &theirs].map(|parts| parts.iter().map(|part| weight(part)).sum::<f64>());
     (1.0 - cost / size[0].max(size[1])).max(0.0) / (1.0 + cost / HALVING_COST)
+}
+
+/// Writes each `\ce{…}` of the mhchem package out in plain LaTeX. One that cannot be read stays.
+fn with_chemistry_expanded(latex: &str) -> String {
+    let mut expanded = String::new();
+    let mut scanner = Scanner::new(latex);
+    while let Some(lexeme) = scanner.next() {
+        if lexeme == r"\ce" && latex.len() <= LONGEST_CHEMISTRY_BYTES {
+            let written = scanner.raw_argument();
+            expanded += &format!("{{{}}}", chem_parse_str(written, "ce").as_deref().unwrap_or(written));
+        } else {
+            expanded += lexeme;
+        }
+    }
+    expanded
 }
 
 /// The parts with one spelling for all that look alike, and without what only lays a formula out.
@@ -39,6 +60,14 @@ fn folded(parts: Vec<String>) -> Vec<String> {
     for part in parts {
         let is_layout = ["cell{", "stack{"].contains(&&*part);
         if part == "array{" || part == "array}" || part == " " || (part == END && open.pop() == Some(false)) {
+            continue;
+        }
+        // An arrow that can carry a text, and carries none, is the plain arrow.
+        if part == END
+            && let Some(last) = folded.last_mut()
+            && let Some((_, arrow)) = LABELLED_ARROWS.iter().find(|(command, _)| command == last)
+        {
+            *last = (*arrow).into();
             continue;
         }
         if part.len() > 1 && part.ends_with('{') && part != r"\{" {
