@@ -21,7 +21,12 @@ fn main() {
         npm(&["ci", "--include=dev"]);
     }
     npm(&["run", "build"]);
+    #[cfg(feature = "window")]
+    build_window();
+}
 
+#[cfg(feature = "window")]
+fn build_window() {
     // Listing the command is what puts it under the capability's control.
     let manifest = tauri_build::AppManifest::new().commands(&["call"]);
     tauri_build::try_build(tauri_build::Attributes::new().app_manifest(manifest)).expect("tauri.conf.json is valid");

@@ -1,9 +1,8 @@
 //! The desktop window. Its page can call the operations and load the workspace's images, and nothing else.
 
 use std::error::Error;
-use std::path::PathBuf;
 
-use errata_api::{Caller, Demo, Session, UserSettings};
+use errata_api::{Caller, Session, UserSettings};
 use errata_core::{ErrorCode, Job, Localised};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -11,17 +10,11 @@ use tauri::async_runtime::{block_on, spawn, spawn_blocking};
 use tauri::http::{Response, StatusCode, Uri, header};
 use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder};
 
+use crate::cli::Start;
 use crate::recovery;
 
 /// The label of the one window.
 pub const MAIN: &str = "main";
-
-/// What the window shows first.
-pub enum Start {
-    Screen,
-    Workspace { path: PathBuf, sample: Option<String> },
-    Demo(Demo),
-}
 
 /// The page's one command, which runs an operation. Each call gets its own thread, so that one which computes for a
 /// long time does not delay the others.
@@ -121,13 +114,7 @@ fn is_our_page(url: &Url) -> bool {
 async fn image_response(session: &Session, uri: &Uri) -> Response<Vec<u8>> {
     let encoded_id = uri.path().strip_prefix('/').unwrap_or_default();
     let sample = percent_encoding::percent_decode_str(encoded_id).decode_utf8_lossy();
-    let options = || uri.query().unwrap_or_default().split('&');
-    let picture = match options().find_map(|option| option.strip_prefix("crop=")).map(str::parse) {
-        Some(Ok(crop)) => session.crop(&sample, crop).await,
-        Some(Err(error)) => Err(error),
-        None => session.picture(&sample, options().any(|option| option == "thumbnail")).await,
-    };
-    let response = match picture {
+    let response = match session.picture(&sample, uri.query().unwrap_or_default()).await {
         Ok(picture) => Response::builder().header(header::CONTENT_TYPE, picture.media_type).body(picture.bytes),
         Err(_) => Response::builder().status(StatusCode::NOT_FOUND).body(Vec::new()),
     };

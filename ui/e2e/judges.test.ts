@@ -59,3 +59,14 @@ test("ratings rank the judges, and an edited prompt is tried on the gold set and
   await app.click(button("Write"));
   await expect.poll(() => existsSync(sandbox.path("gold/train.jsonl"))).toBe(true);
 });
+
+test("a formula's rating shows in Review, where a key overrides it", async () => {
+  const sandbox = new Sandbox();
+  const { workspace, table } = ratedWorkspace(sandbox, "--kind", "formula");
+  sandbox.run(["add-ratings", workspace, table]);
+  const app = await sandbox.launch(workspace, "--sample", "s1");
+  const score = () => expect.poll(() => app.texts(".judged-verdict [data-column=score]"));
+  await score().toEqual(["70.0"]);
+  await app.type("3");
+  await score().toEqual(["30.0"]);
+});

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::context::{Context, Outcome};
+use super::flags::OnWorkspace;
 use super::{
-    audit, backup, doubts, edits, export, gold, import, inference, pages, reading, report, review, scores, spot_check,
-    team, training, validation, versions,
+    audit, backup, doubts, edits, export, gold, import, inference, pages, reading, report, review, scores, serving,
+    spot_check, team, training, validation, versions,
 };
 
 /// Review OCR benchmarks: correct labels and verdicts, and watch the scores move.
@@ -37,6 +38,8 @@ pub enum AnyCommand {
         #[arg(long)]
         pages: bool,
     },
+    /// Serve a workspace to browsers, and print the address that signs you in
+    Serve(Box<serving::Serve>),
     #[command(flatten)]
     Headless(Box<Command>),
     /// Print a script that completes commands and flags in a shell
@@ -81,6 +84,8 @@ pub enum Command {
     Report(report::Command),
     #[command(flatten)]
     Team(team::Command),
+    /// Give a person a link to the served workspace, or revoke it; with no name, list who has one
+    Invite(OnWorkspace<serving::Invite>),
     #[command(flatten)]
     Pages(pages::Command),
     /// Generate training data: camera captures, charts, damaged pairs, and pictures of labels
@@ -107,6 +112,7 @@ impl Command {
             Self::Versions(command) => versions::run(context, command).await,
             Self::Report(command) => report::run(context, command).await,
             Self::Team(command) => team::run(context, command).await,
+            Self::Invite(arguments) => context.with_workspace(arguments, serving::invite).await,
             Self::Pages(_) => unreachable!("`metric` streams its answers, so `cli::run` calls it directly"),
             Self::Synth(command) => training::run(context, command).await,
         }

@@ -52,3 +52,15 @@ pub struct ModelsFlag {
     #[arg(long, value_name = "DIR")]
     pub models: Option<PathBuf>,
 }
+
+/// Parses `10%` or `0.1`.
+pub fn parse_fraction(value: &str) -> Result<f64, &'static str> {
+    let fraction = match value.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => value.trim().parse(),
+    };
+    match fraction {
+        Ok(fraction) if (0.0..=1.0).contains(&fraction) => Ok(fraction),
+        _ => Err("give 0% to 100%, or 0 to 1"),
+    }
+}

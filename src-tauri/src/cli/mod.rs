@@ -27,6 +27,7 @@ mod reading;
 mod report;
 mod review;
 mod scores;
+mod serving;
 mod spot_check;
 mod team;
 mod training;
@@ -34,6 +35,7 @@ mod validation;
 mod versions;
 
 use std::error::Error;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use arguments::{AnyCommand, Arguments, Command};
@@ -42,14 +44,29 @@ pub use completions::print_completions;
 use context::Context;
 use errata_api::{Demo, UserSettings};
 use errata_core::{ErrorCode, Job};
+pub use serving::serve;
 pub use terminal::warn;
 
-use crate::window::Start;
+/// What the window shows first.
+#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window reads it"))]
+pub enum Start {
+    Screen,
+    Workspace { path: PathBuf, sample: Option<String> },
+    Demo(Demo),
+}
 
 /// What the program was started to do.
 pub enum Invocation {
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window reads it"))]
     Window(Start),
-    Command { command: Box<Command>, json: bool },
+    Serve {
+        flags: Box<serving::Serve>,
+        json: bool,
+    },
+    Command {
+        command: Box<Command>,
+        json: bool,
+    },
     Completions(clap_complete::Shell),
 }
 
@@ -66,6 +83,7 @@ pub fn invocation() -> Invocation {
         (Some(AnyCommand::Demo { pages }), None) => {
             Invocation::Window(Start::Demo(if pages { Demo::Pages } else { Demo::Screenshots }))
         }
+        (Some(AnyCommand::Serve(flags)), None) => Invocation::Serve { flags, json },
         (Some(AnyCommand::Headless(command)), None) => Invocation::Command { command, json },
         (Some(AnyCommand::Completions { shell }), None) => Invocation::Completions(shell),
         (None, Some(word)) if word.extension().is_none() && !word.exists() => {

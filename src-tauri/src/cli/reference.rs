@@ -26,6 +26,8 @@ const MANUAL_PAGES: &[(&str, &str)] = &[
         "[files](formats.md), [importing again](importing-again.md), [other tools' files](exchange.md#importing) and \
          [tables of your own](exchange.md#tables-of-your-own)",
     ),
+    ("serve", "[reviewing from a browser](serving.md)"),
+    ("invite", "[people](serving.md#people)"),
     ("survey", "[the plan of an import](formats.md#the-plan)"),
     ("refresh", "[importing again](importing-again.md)"),
     ("add-run", "[the files of a run](formats.md#runs) and [parsers' output](parsers.md)"),

@@ -7,7 +7,7 @@ use errata_core::Workspace;
 use errata_core::team::{Alpha, MergeReport, PatchRequest, ShareRequest, Team};
 
 use super::context::{Context, Outcome};
-use super::flags::{AuthorFlag, FilterFlag, NoFlags, OnWorkspace};
+use super::flags::{AuthorFlag, FilterFlag, NoFlags, OnWorkspace, parse_fraction};
 use super::terminal::Output;
 use super::text::{NO_VALUE, counted, figure, row, table};
 
@@ -75,18 +75,6 @@ pub struct Merge {
     /// Print what would come in, and change nothing
     #[arg(long)]
     dry_run: bool,
-}
-
-/// Parses `10%` or `0.1`.
-fn parse_fraction(value: &str) -> Result<f64, &'static str> {
-    let fraction = match value.trim().strip_suffix('%') {
-        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
-        None => value.trim().parse(),
-    };
-    match fraction {
-        Ok(fraction) if (0.0..=1.0).contains(&fraction) => Ok(fraction),
-        _ => Err("give 0% to 100%, or 0 to 1"),
-    }
 }
 
 pub async fn run(context: &Context<'_>, command: Command) -> Outcome {

@@ -10,5 +10,6 @@ mod json_shapes;
 mod metric;
 #[cfg(target_os = "linux")]
 mod network;
+mod serving;
 mod shell;
 mod terminal;

@@ -1,5 +1,6 @@
 export * from "./fixture";
 export { Sandbox } from "./sandbox";
+export { Served } from "./served";
 export { AppWindow, button, menuItem } from "./window";
 export type { Target } from "./window";
 export { NINE_SAMPLES } from "./nineSamples";

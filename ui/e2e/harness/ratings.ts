@@ -11,7 +11,10 @@ export const truth = (number: number) => (number * 7) % 11;
  * A workspace with one run, and a table of ratings that it does not have yet. Two people have rated
  * the first 30 samples, and the judge is wrong on every third.
  */
-export function ratedWorkspace(sandbox: Sandbox): { workspace: string; table: string } {
+export function ratedWorkspace(
+  sandbox: Sandbox,
+  ...flags: string[]
+): { workspace: string; table: string } {
   const numbers = [...Array(RATED_SAMPLES).keys()];
   const write = (name: string, header: string, row: (number: number) => unknown[]) =>
     writeFileSync(sandbox.path(name), [header, ...numbers.map((n) => row(n).join())].join("\n"));
@@ -27,6 +30,6 @@ export function ratedWorkspace(sandbox: Sandbox): { workspace: string; table: st
     return [`s${n}`, n % 3 ? truth(n) : (truth(n) + 5) % 11, person, person];
   });
   const workspace = sandbox.path("rated.errata");
-  sandbox.run(["import", workspace, sandbox.path("rated/labels.csv")]);
+  sandbox.run(["import", workspace, sandbox.path("rated/labels.csv"), ...flags]);
   return { workspace, table: sandbox.path("ratings.csv") };
 }

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -44,6 +44,11 @@ export class Sandbox {
 
   json<Value>(...args: string[]): Value {
     return JSON.parse(this.run([...args, "--json"])) as Value;
+  }
+
+  /** Starts a command that goes on running. The caller ends it. */
+  spawn(args: string[]) {
+    return spawn(BINARY, args, { env: this.env, stdio: ["ignore", "pipe", "inherit"] });
   }
 
   launch(...args: string[]): Promise<AppWindow> {

@@ -363,12 +363,12 @@ dismiss?: string,
 accept?: string,
   /** The source of a proposal that is turned down. */
 reject?: string, };
-export type EditRequest = { edits: Array<EditLine>, gesture: string | null, reason?: string, };
+export type EditRequest = { edits: Array<EditLine>, gesture: string | null, reason?: string, seen?: Revision, };
 export type Element = "layout" | "text" | "table" | "formula";
 export type ElementMeasure = { element: Element, caught: Flagged, false_alarms: Flagged, damages: Array<DamageCaught>, };
 /** The error of any operation. The message names the file and line, the cause and the next step. */
 export type Error = { code: ErrorCode, message: Localised, };
-export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "path_ids" | "blocked" | "no_models" | "cancelled" | "busy" | "storage" | "damaged";
+export type ErrorCode = "bad_input" | "broken_lines" | "not_found" | "folder_not_empty" | "file_exists" | "outside_folder" | "path_ids" | "blocked" | "no_models" | "forbidden" | "cancelled" | "busy" | "storage" | "damaged";
 /** An estimate with its 95% confidence interval. */
 export type Estimate = { estimate: number, low: number, high: number, };
 /** The id of any format: one that can be imported, or one that is only written. */
@@ -461,6 +461,10 @@ export type Flagged = { asked: number, flagged: number,
 named: number, share: Estimate | null, };
 /** Why markup could not be read as it stands. It still gets a score. */
 export type Flaw = { en: string, zh: string, };
+export type FolderEntry = { name: string, path: string, is_folder: boolean, };
+export type FolderListing = { folder: string, parent: string | null, entries: Array<FolderEntry>,
+  /** How many more entries it has. */
+unlisted: number, };
 export type FolderRequest = { folder: string, };
 /** A format that can be written, and the options that it has. */
 export type FormatChoice = { format: ExportFormat, purpose: Purpose, needs_pages: boolean, takes_pairs: boolean, takes_prompt: boolean, };
@@ -505,6 +509,8 @@ origin: number | null, };
 /** One edit of a table. Rows and columns count from 0, and ranges include both ends. */
 export type GridChange = { "kind": "set_content", row: number, column: number, content: string, } | { "kind": "paste", row: number, column: number, texts: Array<Array<string>>, } | { "kind": "insert_row", before: number, } | { "kind": "insert_column", before: number, } | { "kind": "remove_rows", from: number, to: number, } | { "kind": "remove_columns", from: number, to: number, } | { "kind": "merge", from: [number, number], to: [number, number], } | { "kind": "split", row: number, column: number, } | { "kind": "convert", to: Notation, };
 export type GroupRequest = { filter: Filter, group_id: string, };
+/** A person who has a link. */
+export type Guest = { name: string, role: TeamRole, invited: string, };
 /** Figures are in the unit of the board, and differences are the first run's less the second's. */
 export type HeadToHead = { runs: [string, string], judge: Judge | null, metric: TextMetric | null,
   /** Over the whole set. If either run is partial, over the samples that both have answered. */
@@ -577,6 +583,14 @@ scheme?: string,
 replace_labels?: boolean,
   /** Takes another image under a sample's name for that sample's, as when all have been saved again. */
 match_names?: boolean, skip_invalid?: boolean, };
+export type Invitations = { guests: Array<Guest>,
+  /** The fraction of the work that is dealt to two people. */
+overlap: number, };
+export type InviteRequest = { name: string, role: TeamRole, };
+/** A new link. It cannot be shown again. */
+export type Invited = { token: string,
+  /** At the address that the workspace was last served on. */
+url: string, };
 export type JobKind = "foreground" | "model" | "reading" | "examining";
 export type JobRequest = { id: number, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
@@ -792,7 +806,7 @@ filter: Filter, };
 export type PeopleAgreement = { people: number,
   /** How many predictions two or more of them have marked. */
 verdicts: number,
-  /** Each person's score against the mean of the others'. */
+  /** Each person's score against the mean of the others'. Their biases cancel, so that figure is always 0. */
 agreement: ScoreAgreement,
   /** Krippendorff's. */
 alpha: number | null, plot: Array<PlotPoint>, };
@@ -858,6 +872,11 @@ export type Preferences = { author: string, language: Language, theme: Theme,
 layout: { [key in string]: string }, };
 /** Whether the workspace had the sample in both versions. */
 export type Presence = "kept" | "added" | "removed";
+export type Present = { name: string,
+  /** The sample on their screen. */
+sample: string | null,
+  /** A name for the queue or sheet that they are working through. It is divided among those who give the same name. */
+work: string | null, };
 /** A picture for the window, as a `data:` URL. The size is that of the picture before it was scaled down. */
 export type Preview = { url: string, width: number, height: number, };
 /** How far the current stage of a job has come. */
@@ -876,6 +895,9 @@ path: string,
 source?: string, skip_invalid?: boolean, };
 /** What a format's files are for. */
 export type Purpose = "benchmark" | "upstream" | "training" | "lines" | "annotation";
+export type Pushed = { poll: Poll,
+  /** The samples that have been edited since the last message. Null if anything may have changed. */
+edited: Array<string> | null, present: Array<Present>, };
 /** A request for a list of samples. */
 export type Query = { queue?: Queue, filter?: Filter, sort?: SortBy, descending?: boolean, limit?: number, };
 /** Which samples wait for one kind of attention. */
@@ -918,7 +940,9 @@ export type RanksInDoubt = {
 doubts: number, samples: number,
   /** For each board of `scores`, the runs whose ranks would change. */
 boards: Array<{ [key in string]: RankChange }>, };
-export type RaterCount = { judge: Judge, ratings: number, };
+export type RaterCount = { judge: Judge, ratings: number,
+  /** Whether it is now the primary judge of a run. */
+primary: boolean, };
 /** Who gave a column's ratings. */
 export type RaterKind = "judge" | "person";
 /** What a user says of one column of ratings. */
@@ -952,7 +976,9 @@ changed: number,
 has_new_scheme: boolean, notices: Array<Notice>, };
 export type RatingsRequest = { path: string,
   /** The run whose predictions were rated. It is needed unless the table names runs, or the workspace has only one. */
-run?: string, mapping?: RatingsMapping, encoding?: string, skip_invalid?: boolean, };
+run?: string, mapping?: RatingsMapping, encoding?: string, skip_invalid?: boolean,
+  /** Allows replacing ratings that the same raters gave earlier. */
+overwrite?: boolean, };
 /** How much of a set has been read. Rejected samples do not count. */
 export type ReadCounts = { images: number, read: number, };
 export type ReadFirstRequest = { samples: Array<string>, };
@@ -1163,7 +1189,9 @@ attributes: { [key in string]: string }, status: Status, note: string,
   /** Each run that is not hidden, by name. */
 runs: { [key in string]: RunResult },
   /** Newest first. */
-history: Array<Change>, conflicts: Array<Conflict>, };
+history: Array<Change>, conflicts: Array<Conflict>,
+  /** Whether the runs are left out, because a blind audit waits on this sample. */
+runs_withheld?: boolean, };
 export type SamplesRequest = { samples: Array<string>, };
 export type SaveRendering = { part: LabelPart, file: string, overwrite?: boolean, };
 export type SaveRequest = { sample: string, label: string, seen: string | null, gesture: string, reason?: string, region?: string, };
@@ -1230,7 +1258,7 @@ workspace: string | null,
   /** Why the workspace that was asked for at launch did not open. */
 problem: Error | null,
   /** What opening the workspace did to it, or why it is open for reading only. */
-notice: Localised | null, preferences: Preferences, recent: Array<Recent>, };
+notice: Localised | null, preferences: Preferences, recent: Array<Recent>, role: TeamRole, };
 /** A decision on the conflicts that match everything given. */
 export type Settlement = {
   /** None means the conflicts in the catalog: the scheme and the runs. */
@@ -1345,6 +1373,8 @@ export type TaskExamples = { prompt: string, examples: Array<TaskExample>, };
 export type Team = { annotators: Array<Annotator>, pairs: Array<PairAgreement>, marks: Array<Alpha>, tags: Array<Alpha>, all_marks: Alpha, all_tags: Alpha, samples: number,
   /** The samples that two or more people worked on independently. */
 overlap: number, conflicts: number, };
+/** What a caller may do. Each role may do all that those before it may. */
+export type TeamRole = "reviewer" | "curator" | "owner";
 /** A metric that needs no judge: normalised edit distance, character or word error rate, or exact match.
  * An error rate is pooled over the set, unless it is the mean of the samples' own. A capped one counts no sample as more than wholly wrong. */
 export type TextMetric = "ned" | "cer" | "cer_capped" | "cer_mean" | "cer_mean_capped" | "wer" | "wer_capped" | "wer_mean" | "wer_mean_capped" | "exact";
@@ -1398,6 +1428,11 @@ export type VoteMethod = "spans" | "whole";
 export type WaiveRequest = { keys: Array<string>, reason: string | null, };
 /** A person's decision that a finding may stay. `Field::Waiver` stores the reason, and its batch names the author. */
 export type Waiver = { reason: string, author: string, };
+export type Whereabouts = {
+  /** The sample on their screen. */
+sample: string | null,
+  /** A name for the queue or sheet that they are working through. It is divided among those who give the same name. */
+work: string | null, };
 /** The samples behind one of the figures of a `DayOfWork`. */
 export type WorkRequest = { minutes_ahead_of_utc: number, is_review: boolean,
   /** Null means every day. */
@@ -1419,11 +1454,13 @@ export type Operations = {
   back_up: { request: string | null; response: Backup };
   /** Replaces `workspace` with a backup. If it is the open one, it is closed afterwards. */
   restore_backup: { request: RestoreBackupRequest; response: Restored };
+  /** What a folder holds, for choosing a path where there is no system dialog. */
+  browse: { request: PathRequest; response: FolderListing };
   /** The one poll. It is cheap enough to call a few times a second, and works with no workspace open. */
   pulse: { request: null; response: Poll };
   /** Cancels the read that this caller sent with the ticket, if it is still running. */
   abandon: { request: TicketRequest; response: null };
-  /** Cancels one job. It does nothing if the job has ended. */
+  /** Cancels one job. It does nothing if the job has ended. A guest can cancel only their own. */
   cancel_job: { request: JobRequest; response: null };
   overview: { request: null; response: Overview };
   attributes: { request: null; response: Array<Attribute> };
@@ -1439,7 +1476,7 @@ export type Operations = {
   open_queue: { request: QueueRequest; response: OpenedQueue };
   queue_page: { request: QueuePageRequest; response: QueuePage };
   queue_position: { request: QueuePositionRequest; response: number | null };
-  /** The position of the first entry that is not done after this one, else before it. */
+  /** The position of the first entry that is not done after this one, else before it. People who work through one queue at the same time are given different entries. */
   next_open: { request: NextOpenRequest; response: number | null };
   note_in_queue: { request: QueueEventRequest; response: null };
   rows: { request: RowsRequest; response: Array<Row> };
@@ -1451,7 +1488,7 @@ export type Operations = {
   /** Where this caller left off reviewing. The first answer is the sample that was asked for at launch, if one was. */
   bookmark: { request: null; response: Bookmark | null };
   set_bookmark: { request: Bookmark; response: null };
-  /** Applies the edits as one gesture, all or none. Calls that share a `gesture` id are undone together. */
+  /** Applies the edits as one gesture, all or none. Calls that share a `gesture` id are undone together. A field that someone else has changed since the revision `seen` keeps both values, as a conflict. */
   edit: { request: EditRequest; response: Applied };
   /** The editor's autosave. `seen` is the label as the editor last loaded or saved it. If someone has changed it since, both texts are kept, as a conflict. */
   save_label: { request: SaveRequest; response: Applied };
@@ -1536,7 +1573,7 @@ export type Operations = {
   /** Draws more verdicts to audit, and returns the newly drawn samples by run. */
   draw_audit: { request: AuditDraw; response: { [key in string]: Array<string> } };
   next_blind: { request: null; response: BlindItem | null };
-  answer_blind: { request: BlindAnswer; response: Revealed };
+  answer_blind: { request: BlindAnswer; response: Array<Revealed> };
   judge_comparisons: { request: null; response: Array<JudgeComparison> };
   doubtful_verdicts: { request: SampleRequest; response: Array<DoubtfulVerdict> };
   rank_judges: { request: null; response: Array<GoldRanking> };
@@ -1602,6 +1639,14 @@ export type Operations = {
   write_patch: { request: PatchRequest; response: PatchReport };
   preview_shares: { request: ShareRequest; response: SharesReport };
   cut_shares: { request: ShareRequest; response: SharesReport };
+  invitations: { request: null; response: Invitations };
+  /** Gives a person a link. Any link that they had stops working. */
+  invite: { request: InviteRequest; response: Invited };
+  revoke: { request: string; response: null };
+  /** Sets the fraction of the work that is dealt to two people. */
+  set_overlap: { request: number; response: null };
+  /** Tells the others where this caller is. */
+  set_whereabouts: { request: Whereabouts; response: null };
   /** Validates the set, which reads every image. */
   check: { request: ValidationRequest; response: ValidationReport };
   /** Waives findings. A null reason withdraws the waivers. */
@@ -1618,154 +1663,160 @@ export type Operations = {
   /** The values that forms start with, which the command line's flags share. */
 export const DEFAULTS = {"audit_size":60,"consensus_threshold":0.98,"capture_copies":1,"chart_count":100,"clean_pairs_percent":25};
   /** How an operation runs, and what it touches. `OperationKind` in errata-api explains the values. */
-export type OperationDeclaration = { kind: "read" | "write" | "job", read?: "pure" | "plain" | "cancellable", host: Array<HostAccess>, };
+export type OperationDeclaration = { kind: "read" | "write" | "job", read?: "pure" | "plain" | "cancellable", host: Array<HostAccess>, role: TeamRole, };
 export const OPERATIONS = {
-  session: { kind: "read", read: "plain", host: ["files"] },
-  set_preferences: { kind: "write", host: ["files"] },
-  open: { kind: "write", host: ["files"] },
-  open_demo: { kind: "write", host: ["files"] },
-  close: { kind: "write", host: ["files"] },
-  forget_recent: { kind: "write", host: ["files"] },
-  back_up: { kind: "job", host: ["files"] },
-  restore_backup: { kind: "job", host: ["files"] },
-  pulse: { kind: "read", read: "plain", host: [] },
-  abandon: { kind: "write", host: [] },
-  cancel_job: { kind: "write", host: [] },
-  overview: { kind: "read", read: "plain", host: [] },
-  attributes: { kind: "read", read: "cancellable", host: [] },
-  days_of_work: { kind: "read", read: "cancellable", host: [] },
-  samples_worked_on: { kind: "read", read: "cancellable", host: [] },
-  parse_filter: { kind: "read", read: "plain", host: [] },
-  list: { kind: "read", read: "cancellable", host: [] },
-  ids: { kind: "read", read: "cancellable", host: [] },
-  first_page: { kind: "read", read: "cancellable", host: [] },
-  open_queue: { kind: "read", read: "cancellable", host: [] },
-  queue_page: { kind: "read", read: "plain", host: [] },
-  queue_position: { kind: "read", read: "plain", host: [] },
-  next_open: { kind: "read", read: "plain", host: [] },
-  note_in_queue: { kind: "write", host: [] },
-  rows: { kind: "read", read: "plain", host: [] },
-  sample: { kind: "read", read: "plain", host: [] },
-  places: { kind: "read", read: "plain", host: [] },
-  diffs: { kind: "read", read: "pure", host: [] },
-  bookmark: { kind: "read", read: "plain", host: [] },
-  set_bookmark: { kind: "write", host: [] },
-  edit: { kind: "write", host: [] },
-  save_label: { kind: "write", host: [] },
-  take_label: { kind: "write", host: [] },
-  save_field: { kind: "write", host: [] },
-  reshape: { kind: "write", host: [] },
-  settle: { kind: "write", host: [] },
-  settle_all: { kind: "job", host: [] },
-  restore: { kind: "write", host: [] },
-  preview_replace: { kind: "read", read: "cancellable", host: [] },
-  replace: { kind: "job", host: [] },
-  undo: { kind: "write", host: [] },
-  undo_or_ask: { kind: "write", host: [] },
-  redo: { kind: "write", host: [] },
-  doubts: { kind: "read", read: "cancellable", host: [] },
-  doubt_sheet: { kind: "read", read: "cancellable", host: [] },
-  doubt_group: { kind: "read", read: "plain", host: [] },
-  doubt_states: { kind: "read", read: "plain", host: [] },
-  answer_doubts: { kind: "write", host: [] },
-  adopt_convention: { kind: "write", host: [] },
-  characters: { kind: "read", read: "cancellable", host: [] },
-  samples_with_character: { kind: "read", read: "cancellable", host: [] },
-  draft: { kind: "read", read: "cancellable", host: [] },
-  self_check_counts: { kind: "read", read: "cancellable", host: [] },
-  agreement: { kind: "read", read: "cancellable", host: [] },
-  confusions: { kind: "read", read: "cancellable", host: [] },
-  preview_consensus: { kind: "read", read: "cancellable", host: [] },
-  label_by_consensus: { kind: "job", host: [] },
-  spot_check: { kind: "read", read: "cancellable", host: [] },
-  draw_spot_check: { kind: "write", host: [] },
-  reader_status: { kind: "read", read: "plain", host: ["files"] },
-  unread_samples: { kind: "read", read: "plain", host: [] },
-  fetch_models: { kind: "job", host: ["files"] },
-  use_models: { kind: "write", host: ["files"] },
-  read_images: { kind: "job", host: ["files"] },
-  read_first: { kind: "write", host: [] },
-  draft_labels: { kind: "job", host: ["files"] },
-  page_results: { kind: "read", read: "cancellable", host: [] },
-  table_grid: { kind: "read", read: "pure", host: [] },
-  change_table: { kind: "read", read: "plain", host: [] },
-  compare_tables: { kind: "read", read: "pure", host: [] },
-  explain_formula: { kind: "read", read: "pure", host: [] },
-  reward: { kind: "read", read: "pure", host: [] },
-  scores: { kind: "read", read: "cancellable", host: [] },
-  intervals: { kind: "read", read: "cancellable", host: [] },
-  compare: { kind: "read", read: "cancellable", host: [] },
-  partial_runs: { kind: "read", read: "cancellable", host: [] },
-  ranks_in_doubt: { kind: "read", read: "cancellable", host: [] },
-  page_breakdown: { kind: "read", read: "cancellable", host: [] },
-  compare_captures: { kind: "read", read: "cancellable", host: [] },
-  schemes: { kind: "read", read: "pure", host: [] },
-  set_scheme: { kind: "job", host: ["files"] },
-  add_category: { kind: "write", host: [] },
-  add_tag: { kind: "write", host: [] },
-  set_graphemes: { kind: "job", host: [] },
-  set_comparison: { kind: "job", host: [] },
-  change_run: { kind: "write", host: [] },
-  remove_run: { kind: "job", host: [] },
-  judge_by_rules: { kind: "job", host: [] },
-  audits: { kind: "read", read: "cancellable", host: [] },
-  draw_audit: { kind: "write", host: [] },
-  next_blind: { kind: "read", read: "cancellable", host: [] },
-  answer_blind: { kind: "write", host: [] },
-  judge_comparisons: { kind: "read", read: "cancellable", host: [] },
-  doubtful_verdicts: { kind: "read", read: "plain", host: [] },
-  rank_judges: { kind: "read", read: "cancellable", host: [] },
-  judge_change: { kind: "read", read: "cancellable", host: [] },
-  adopt_judge: { kind: "job", host: [] },
-  export_gold: { kind: "job", host: ["files"] },
-  preview_ratings: { kind: "read", read: "plain", host: ["files"] },
-  add_ratings: { kind: "job", host: ["files"] },
-  preview_import: { kind: "job", host: ["files"] },
-  survey: { kind: "job", host: ["files"] },
-  refresh_sources: { kind: "job", host: ["files"] },
-  outside_folders: { kind: "job", host: ["files"] },
-  preview_table: { kind: "read", read: "plain", host: ["files"] },
-  import: { kind: "job", host: ["files"] },
-  add_run: { kind: "job", host: ["files"] },
-  propose: { kind: "job", host: ["files"] },
-  export_formats: { kind: "read", read: "plain", host: [] },
-  preview_export: { kind: "read", read: "cancellable", host: ["files"] },
-  export: { kind: "job", host: ["files"] },
-  report: { kind: "job", host: ["files"] },
-  open_output: { kind: "write", host: ["files","programs"] },
-  is_private: { kind: "read", read: "plain", host: [] },
-  call_defaults: { kind: "read", read: "plain", host: ["files"] },
-  plan_calls: { kind: "read", read: "cancellable", host: [] },
-  try_call: { kind: "read", read: "plain", host: ["programs","keys"] },
-  start_calls: { kind: "job", host: ["files","programs","keys"] },
-  rejudge: { kind: "job", host: ["files","keys"] },
-  call_jobs: { kind: "read", read: "plain", host: [] },
-  dismiss_job: { kind: "write", host: [] },
-  set_key: { kind: "write", host: ["keys"] },
-  has_key: { kind: "read", read: "plain", host: ["keys"] },
-  read_prompt: { kind: "read", read: "plain", host: ["files"] },
-  task_examples: { kind: "read", read: "cancellable", host: [] },
-  preview_capture: { kind: "read", read: "plain", host: [] },
-  write_captures: { kind: "job", host: ["files"] },
-  preview_charts: { kind: "read", read: "pure", host: [] },
-  write_charts: { kind: "job", host: ["files"] },
-  drawn_parts: { kind: "read", read: "plain", host: [] },
-  preview_damage: { kind: "read", read: "plain", host: [] },
-  write_pairs: { kind: "job", host: ["files"] },
-  rendering: { kind: "read", read: "plain", host: [] },
-  save_rendering: { kind: "write", host: ["files"] },
-  team: { kind: "read", read: "cancellable", host: [] },
-  preview_merge: { kind: "job", host: ["files"] },
-  merge: { kind: "job", host: ["files"] },
-  write_patch: { kind: "job", host: ["files"] },
-  preview_shares: { kind: "read", read: "cancellable", host: ["files"] },
-  cut_shares: { kind: "job", host: ["files"] },
-  check: { kind: "job", host: ["files"] },
-  waive: { kind: "write", host: [] },
-  relink: { kind: "job", host: ["files"] },
-  accept_images: { kind: "write", host: [] },
-  versions: { kind: "read", read: "plain", host: [] },
-  freeze: { kind: "job", host: ["files"] },
-  diff: { kind: "read", read: "cancellable", host: [] },
-  revert: { kind: "write", host: [] },
+  session: { kind: "read", read: "plain", host: ["files"], role: "reviewer" },
+  set_preferences: { kind: "write", host: ["files"], role: "owner" },
+  open: { kind: "write", host: ["files"], role: "owner" },
+  open_demo: { kind: "write", host: ["files"], role: "owner" },
+  close: { kind: "write", host: ["files"], role: "owner" },
+  forget_recent: { kind: "write", host: ["files"], role: "owner" },
+  back_up: { kind: "job", host: ["files"], role: "owner" },
+  restore_backup: { kind: "job", host: ["files"], role: "owner" },
+  browse: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  pulse: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  abandon: { kind: "write", host: [], role: "reviewer" },
+  cancel_job: { kind: "write", host: [], role: "reviewer" },
+  overview: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  attributes: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  days_of_work: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  samples_worked_on: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  parse_filter: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  list: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  ids: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  first_page: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  open_queue: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  queue_page: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  queue_position: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  next_open: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  note_in_queue: { kind: "write", host: [], role: "reviewer" },
+  rows: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  sample: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  places: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  diffs: { kind: "read", read: "pure", host: [], role: "reviewer" },
+  bookmark: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  set_bookmark: { kind: "write", host: [], role: "reviewer" },
+  edit: { kind: "write", host: [], role: "reviewer" },
+  save_label: { kind: "write", host: [], role: "reviewer" },
+  take_label: { kind: "write", host: [], role: "reviewer" },
+  save_field: { kind: "write", host: [], role: "reviewer" },
+  reshape: { kind: "write", host: [], role: "reviewer" },
+  settle: { kind: "write", host: [], role: "reviewer" },
+  settle_all: { kind: "job", host: [], role: "curator" },
+  restore: { kind: "write", host: [], role: "reviewer" },
+  preview_replace: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  replace: { kind: "job", host: [], role: "reviewer" },
+  undo: { kind: "write", host: [], role: "reviewer" },
+  undo_or_ask: { kind: "write", host: [], role: "reviewer" },
+  redo: { kind: "write", host: [], role: "reviewer" },
+  doubts: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  doubt_sheet: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  doubt_group: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  doubt_states: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  answer_doubts: { kind: "write", host: [], role: "reviewer" },
+  adopt_convention: { kind: "write", host: [], role: "curator" },
+  characters: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  samples_with_character: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  draft: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  self_check_counts: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  agreement: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  confusions: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  preview_consensus: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  label_by_consensus: { kind: "job", host: [], role: "curator" },
+  spot_check: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  draw_spot_check: { kind: "write", host: [], role: "curator" },
+  reader_status: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  unread_samples: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  fetch_models: { kind: "job", host: ["files"], role: "owner" },
+  use_models: { kind: "write", host: ["files"], role: "owner" },
+  read_images: { kind: "job", host: ["files"], role: "owner" },
+  read_first: { kind: "write", host: [], role: "reviewer" },
+  draft_labels: { kind: "job", host: ["files"], role: "owner" },
+  page_results: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  table_grid: { kind: "read", read: "pure", host: [], role: "reviewer" },
+  change_table: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  compare_tables: { kind: "read", read: "pure", host: [], role: "reviewer" },
+  explain_formula: { kind: "read", read: "pure", host: [], role: "reviewer" },
+  reward: { kind: "read", read: "pure", host: [], role: "owner" },
+  scores: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  intervals: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  compare: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  partial_runs: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  ranks_in_doubt: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  page_breakdown: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  compare_captures: { kind: "read", read: "cancellable", host: [], role: "owner" },
+  schemes: { kind: "read", read: "pure", host: [], role: "reviewer" },
+  set_scheme: { kind: "job", host: ["files"], role: "curator" },
+  add_category: { kind: "write", host: [], role: "curator" },
+  add_tag: { kind: "write", host: [], role: "curator" },
+  set_graphemes: { kind: "job", host: [], role: "curator" },
+  set_comparison: { kind: "job", host: [], role: "curator" },
+  change_run: { kind: "write", host: [], role: "curator" },
+  remove_run: { kind: "job", host: [], role: "curator" },
+  judge_by_rules: { kind: "job", host: [], role: "curator" },
+  audits: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  draw_audit: { kind: "write", host: [], role: "curator" },
+  next_blind: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  answer_blind: { kind: "write", host: [], role: "reviewer" },
+  judge_comparisons: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  doubtful_verdicts: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  rank_judges: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  judge_change: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  adopt_judge: { kind: "job", host: [], role: "curator" },
+  export_gold: { kind: "job", host: ["files"], role: "owner" },
+  preview_ratings: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  add_ratings: { kind: "job", host: ["files"], role: "owner" },
+  preview_import: { kind: "job", host: ["files"], role: "owner" },
+  survey: { kind: "job", host: ["files"], role: "owner" },
+  refresh_sources: { kind: "job", host: ["files"], role: "owner" },
+  outside_folders: { kind: "job", host: ["files"], role: "owner" },
+  preview_table: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  import: { kind: "job", host: ["files"], role: "owner" },
+  add_run: { kind: "job", host: ["files"], role: "owner" },
+  propose: { kind: "job", host: ["files"], role: "owner" },
+  export_formats: { kind: "read", read: "plain", host: [], role: "owner" },
+  preview_export: { kind: "read", read: "cancellable", host: ["files"], role: "owner" },
+  export: { kind: "job", host: ["files"], role: "owner" },
+  report: { kind: "job", host: ["files"], role: "owner" },
+  open_output: { kind: "write", host: ["files","programs"], role: "owner" },
+  is_private: { kind: "read", read: "plain", host: [], role: "owner" },
+  call_defaults: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  plan_calls: { kind: "read", read: "cancellable", host: [], role: "owner" },
+  try_call: { kind: "read", read: "plain", host: ["programs","keys"], role: "owner" },
+  start_calls: { kind: "job", host: ["files","programs","keys"], role: "owner" },
+  rejudge: { kind: "job", host: ["files","keys"], role: "owner" },
+  call_jobs: { kind: "read", read: "plain", host: [], role: "owner" },
+  dismiss_job: { kind: "write", host: [], role: "owner" },
+  set_key: { kind: "write", host: ["keys"], role: "owner" },
+  has_key: { kind: "read", read: "plain", host: ["keys"], role: "owner" },
+  read_prompt: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  task_examples: { kind: "read", read: "cancellable", host: [], role: "owner" },
+  preview_capture: { kind: "read", read: "plain", host: [], role: "owner" },
+  write_captures: { kind: "job", host: ["files"], role: "owner" },
+  preview_charts: { kind: "read", read: "pure", host: [], role: "owner" },
+  write_charts: { kind: "job", host: ["files"], role: "owner" },
+  drawn_parts: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  preview_damage: { kind: "read", read: "plain", host: [], role: "owner" },
+  write_pairs: { kind: "job", host: ["files"], role: "owner" },
+  rendering: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  save_rendering: { kind: "write", host: ["files"], role: "owner" },
+  team: { kind: "read", read: "cancellable", host: [], role: "reviewer" },
+  preview_merge: { kind: "job", host: ["files"], role: "owner" },
+  merge: { kind: "job", host: ["files"], role: "owner" },
+  write_patch: { kind: "job", host: ["files"], role: "owner" },
+  preview_shares: { kind: "read", read: "cancellable", host: ["files"], role: "owner" },
+  cut_shares: { kind: "job", host: ["files"], role: "owner" },
+  invitations: { kind: "read", read: "plain", host: ["files"], role: "owner" },
+  invite: { kind: "write", host: ["files","keys"], role: "owner" },
+  revoke: { kind: "write", host: ["files","keys"], role: "owner" },
+  set_overlap: { kind: "write", host: ["files"], role: "owner" },
+  set_whereabouts: { kind: "write", host: [], role: "reviewer" },
+  check: { kind: "job", host: ["files"], role: "curator" },
+  waive: { kind: "write", host: [], role: "curator" },
+  relink: { kind: "job", host: ["files"], role: "owner" },
+  accept_images: { kind: "write", host: [], role: "curator" },
+  versions: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  freeze: { kind: "job", host: ["files"], role: "curator" },
+  diff: { kind: "read", read: "cancellable", host: [], role: "curator" },
+  revert: { kind: "write", host: [], role: "curator" },
 } satisfies Record<keyof Operations, OperationDeclaration>;

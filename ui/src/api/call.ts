@@ -1,5 +1,6 @@
 import { imageAddress, sendToCore } from "../platform";
-import type { ErrorCode, Localised, OPERATIONS, Operations, Error as Rejection } from "./bindings";
+import { OPERATIONS } from "./bindings";
+import type { ErrorCode, Localised, Operations, Error as Rejection } from "./bindings";
 
 export type OperationName = keyof Operations;
 type NameOfKind<Kind> = {
@@ -42,7 +43,8 @@ export async function send<Name extends OperationName>(
   ticket?: number,
 ): Promise<ResponseOf<Name>> {
   try {
-    return await sendToCore<ResponseOf<Name>>({ operation, request, ticket });
+    const isRead = OPERATIONS[operation].kind === "read";
+    return await sendToCore<ResponseOf<Name>>({ operation, request, ticket, isRead });
   } catch (thrown) {
     throw toCallError(thrown);
   }

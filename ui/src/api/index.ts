@@ -3,9 +3,18 @@ export { DEFAULTS } from "./bindings";
 export { call, CallError, cropUrl, imageUrl, callCancellable, toCallError } from "./call";
 export { SerialQueue } from "./SerialQueue";
 export { enqueueWrites, write } from "./write";
-export type { RequestOf, ResponseOf } from "./call";
+export { mayCall } from "./role";
+export type { OperationName, RequestOf, ResponseOf } from "./call";
 export { cancelJob, onJobsPolled, totalProgress, useRunningJobs } from "./jobs";
-export { isRefreshing, isSameRevision, poll, refresh, useDamage, useRevision } from "./pulse";
+export {
+  isRefreshing,
+  isSameRevision,
+  poll,
+  refresh,
+  useDamage,
+  usePresent,
+  useRevision,
+} from "./pulse";
 export {
   operationOptions,
   prefetch,

@@ -1,14 +1,20 @@
-// The window's one poller. It follows the workspace's revision, the running jobs and any damage.
+// Following the workspace's revision, the running jobs and any damage. The desktop window polls for
+// them, and a server pushes them.
 
 import { create } from "zustand";
-import type { Poll, Revision } from "./bindings";
+import { isServed, onPushed } from "../platform";
+import type { Poll, Present, Pushed, Revision } from "./bindings";
 import { call } from "./call";
 import { setRunningJobs } from "./jobs";
-import { rereadAll, rereadAfterReading } from "./queries";
+import { rereadAfterReading, rereadSamples, rereadWholeSet } from "./queries";
+import { markSeen } from "./seen";
 
 const POLL_MS = 250;
-/** How often the screen is read again while all that changes is scores catching up. */
-const CATCHING_UP_MS = 2000;
+/**
+ * How often scores and counts are read again while all that changes is other people's edits, or
+ * scores catching up.
+ */
+const WHOLE_SET_MS = 2000;
 /** How often the screen takes in new readings while images are being read. */
 const READING_MS = 1000;
 
@@ -18,6 +24,11 @@ const NOTHING_SHOWN: Shown = { revision: null, lagging: 0 };
 
 const useRevisionStore = create<Shown>(() => NOTHING_SHOWN);
 const useDamageStore = create<Pick<Poll, "damage">>(() => ({ damage: null }));
+export const usePresent = create<{ present: Present[] }>(() => ({ present: [] }));
+/** The latest that is known of a served workspace. */
+let latest: Poll | null = null;
+/** Whether what is about single samples has been read again for all that was pushed. */
+let areSamplesShown = false;
 let rereads = 0;
 let refreshes = 0;
 let shownAt = 0;
@@ -49,15 +60,30 @@ function isShown({ revision, lagging }: Shown): boolean {
   return isSameRevision(revision, shown.revision) && lagging === shown.lagging;
 }
 
-async function show({ revision, lagging }: Shown): Promise<void> {
+async function showSamples(revision: Revision | null, edited: string[] | null): Promise<void> {
+  await rereadSamples(edited && new Set(edited));
+  markSeen(revision);
+}
+
+async function show({ revision, lagging }: Shown, withSamples = true): Promise<void> {
   if (!isShown({ revision, lagging })) useRevisionStore.setState({ revision, lagging });
   shownAt = performance.now();
+  areSamplesShown = true;
   rereads += 1;
   try {
-    await rereadAll();
+    await Promise.all([withSamples && showSamples(revision, null), rereadWholeSet()]);
   } finally {
     rereads -= 1;
   }
+}
+
+/** Keeps a poll, unless a later one has overtaken it on the way. */
+function keep(poll: Poll): Poll {
+  const [known, told] = [latest?.revision, poll.revision];
+  const isOvertaken =
+    known && told && known.merges === told.merges && known.published > told.published;
+  if (isServed && !isOvertaken) latest = poll;
+  return poll;
 }
 
 /** Shows a change that this window has just made, without waiting for the next poll. */
@@ -65,7 +91,7 @@ export async function refresh(): Promise<void> {
   refreshes += 1;
   const pulse = await call("pulse", null).catch(() => null);
   refreshes -= 1;
-  await show(pulse ?? NOTHING_SHOWN);
+  await show(pulse ? keep(pulse) : NOTHING_SHOWN);
 }
 
 /** Whether this window has made a change, and the screen has not yet begun to be read again. */
@@ -75,7 +101,8 @@ function shouldShow(polled: Shown): boolean {
   if (isShown(polled)) return false;
   const onlyCountsDown =
     polled.lagging > 0 && isSameRevision(polled.revision, useRevisionStore.getState().revision);
-  return !onlyCountsDown || performance.now() - shownAt > CATCHING_UP_MS;
+  const canWait = onlyCountsDown || (isServed && areSamplesShown);
+  return !canWait || performance.now() - shownAt > WHOLE_SET_MS;
 }
 
 /** Shows what the reader has stored since it was last shown. */
@@ -87,20 +114,39 @@ async function showReadings(readings: number): Promise<void> {
   await rereadAfterReading().finally(() => (shownReadings.at = performance.now()));
 }
 
-/** Polls once. `watchPulse` does so all the time; call this only to see a new job at once. */
-export async function poll(): Promise<void> {
-  const { jobs, damage, readings, ...polled } = await call("pulse", null);
+function take({ jobs, damage, readings, ...polled }: Poll): void {
   setRunningJobs(jobs);
   if (damage?.message.en !== useDamageStore.getState().damage?.message.en)
     useDamageStore.setState({ damage });
   // A reread must finish first, or slow queries would never end while changes keep coming.
-  if (shouldShow(polled) && rereads === 0) void show(polled);
+  if (shouldShow(polled) && rereads === 0) void show(polled, !(isServed && areSamplesShown));
   void showReadings(readings);
 }
 
+/** Polls once. `watchPulse` follows everything by itself; call this only to see a new job at once. */
+export async function poll(): Promise<void> {
+  take(keep(await call("pulse", null)));
+}
+
+/** Shows the samples that were edited at once, and leaves the rest to `take`. */
+function takePushed({ poll, edited, present }: Pushed): void {
+  if (JSON.stringify(present) !== JSON.stringify(usePresent.getState().present))
+    usePresent.setState({ present });
+  // After a gap the server may be another, with a workspace that was restored meanwhile.
+  if (edited === null) latest = null;
+  if (keep(poll) !== latest || isShown(poll)) return;
+  if (edited === null) areSamplesShown = false;
+  else if (areSamplesShown && edited.length > 0) void showSamples(poll.revision, edited);
+  take(poll);
+}
+
+onPushed((pushed) => takePushed(pushed as Pushed));
+
 /** Follows jobs, and changes made from outside the window, for as long as it is open. */
 export async function watchPulse(): Promise<void> {
+  // What was pushed is only looked at again, for the rereads that were put off.
+  if (latest) take(latest);
   // A poll that fails is simply tried again; the queries report what is wrong.
-  await poll().catch(() => undefined);
+  else await poll().catch(() => undefined);
   setTimeout(() => void watchPulse(), POLL_MS);
 }

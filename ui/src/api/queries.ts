@@ -3,6 +3,7 @@ import type { Query } from "@tanstack/react-query";
 import { OPERATIONS } from "./bindings";
 import { call, callCancellable } from "./call";
 import type { CallError, ReadName, RequestOf, ResponseOf } from "./call";
+import { mayCall } from "./role";
 
 // An answer stays valid until the workspace's revision changes, so none expires with time.
 export const queryClient = new QueryClient({
@@ -41,7 +42,7 @@ export function useOperation<Name extends ReadName>(
 ) {
   return useQuery({
     ...operationOptions(name, request),
-    enabled,
+    enabled: enabled && mayCall(name),
     placeholderData: keepPrevious ? (keepPreviousData as never) : undefined,
   });
 }
@@ -74,9 +75,27 @@ function isPure(name: unknown): boolean {
   return String(name) in OPERATIONS && OPERATIONS[name as ReadName].read === "pure";
 }
 
-/** Resolves once everything on screen has been read again. */
-export async function rereadAll(): Promise<void> {
-  await reread((query) => !isPure(query.queryKey[0]));
+/** The samples that a query is about. Null if it is about the whole set. */
+function samplesOf({ queryKey: [, request] }: Query): unknown[] | null {
+  const { id, sample, ids } = (request ?? {}) as {
+    id?: unknown;
+    sample?: unknown;
+    ids?: unknown[];
+  };
+  return (id ?? sample) === undefined ? (ids ?? null) : [id ?? sample];
+}
+
+/** Resolves once what is on screen about these samples has been read again. Null means any sample. */
+export async function rereadSamples(edited: ReadonlySet<unknown> | null): Promise<void> {
+  const isEdited = (sample: unknown) => edited?.has(sample) ?? true;
+  await reread(
+    (query) => !isPure(query.queryKey[0]) && (samplesOf(query)?.some(isEdited) ?? false),
+  );
+}
+
+/** Resolves once what is on screen about the whole set, such as scores and counts, has been read again. */
+export async function rereadWholeSet(): Promise<void> {
+  await reread((query) => !isPure(query.queryKey[0]) && samplesOf(query) === null);
 }
 
 async function reread(predicate: (query: Query) => boolean): Promise<void> {

@@ -36,6 +36,8 @@ export async function flushPendingSaves(): Promise<boolean> {
   return results.every((result) => result.status === "fulfilled");
 }
 
+export const hasUnsavedWork = () => useSaves.getState().pending.size > 0;
+
 /** Whether a save is in progress. One that has failed does not count. */
 export const isSaving = () =>
   [...useSaves.getState().pending.values()].some((save) => save.status === "saving");

@@ -5,6 +5,7 @@ import { send } from "./call";
 import type { RequestOf, ResponseOf, WriteName } from "./call";
 import { refresh } from "./pulse";
 import { countAsUnsaved } from "./saves";
+import { asSeenNow, seenRevision } from "./seen";
 import { SerialQueue } from "./SerialQueue";
 
 interface WriteOptions<Response> {
@@ -34,7 +35,12 @@ export async function write<Name extends WriteName>(
   options: WriteOptions<ResponseOf<Name>> = {},
 ): Promise<ResponseOf<Name>> {
   const { refresh: when = "wait", onStored } = options;
-  const sent = send(name, request);
+  const sent = send(
+    name,
+    name === "edit"
+      ? ({ ...(request as object), seen: seenRevision() } as RequestOf<Name>)
+      : request,
+  );
   // Jobs can be long and leave nothing half done, so undoing and closing do not wait for them.
   const isSave = when !== "none" && OPERATIONS[name].kind !== "job";
   const response = await (isSave ? countAsUnsaved(sent) : sent);
@@ -49,5 +55,5 @@ export async function write<Name extends WriteName>(
  * order. It counts as unsaved work from now until it ends. It must report its own failures.
  */
 export function enqueueWrites(task: () => Promise<void>): void {
-  void countAsUnsaved(queuedWrites.enqueue(task)).finally(refreshInBackground);
+  void countAsUnsaved(queuedWrites.enqueue(asSeenNow(task))).finally(refreshInBackground);
 }

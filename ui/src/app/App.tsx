@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { isServed } from "../platform";
 import { useCommands } from "../commands";
 import { listenForShortcuts } from "../commands/registry";
 import { Toaster } from "../components/Toaster";
@@ -50,13 +51,22 @@ export function App() {
     },
     {
       id: "open",
+      enabled: !isServed,
       group,
       title: text.open,
       keys: ["Mod+o"],
       run: () => showDialog({ kind: "open" }),
     },
     { id: "theme", group, title: text.toggleTheme, run: toggleTheme },
-    { id: "quit", group, title: text.quit, keys: ["Mod+q"], whileTyping: true, run: quit },
+    {
+      id: "quit",
+      group,
+      enabled: !isServed,
+      title: text.quit,
+      keys: ["Mod+q"],
+      whileTyping: true,
+      run: quit,
+    },
   ]);
   return (
     <>

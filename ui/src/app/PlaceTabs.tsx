@@ -22,6 +22,7 @@ import { strings } from "./strings";
 const SHEET_KEYS = { doubts: ";", sheet: "Shift+g" } as const;
 const SCREEN_KEYS: Partial<Record<Screen, string>> = { ...SHEET_KEYS, engine: "Mod+e" };
 
+const shownPlaces = () => PLACE_NAMES.filter((place) => screensOf(place).length > 0);
 const placeKey = (place: Place) => `Mod+${PLACE_NAMES.indexOf(place) + 1}`;
 
 // Leaving a screen closes its editor, so what was typed there must be stored first.
@@ -39,7 +40,7 @@ function useGoingCommands(current: Screen, siblings: Screen[]): void {
   const step = (by: number) => () =>
     go(() => siblings.at((siblings.indexOf(current) + by) % siblings.length) ?? current);
   useCommands([
-    ...PLACE_NAMES.map((place) => ({
+    ...shownPlaces().map((place) => ({
       id: `place.${place}`,
       group,
       title: text.places[place],
@@ -96,7 +97,7 @@ export function PlaceTabs() {
   return (
     <>
       <nav className="place-tabs" aria-label={text.goTo} onClick={releaseFocus}>
-        {PLACE_NAMES.map((each) => (
+        {shownPlaces().map((each) => (
           <Tooltip key={each} content={text.places[each]} keys={placeKey(each)}>
             <button
               type="button"

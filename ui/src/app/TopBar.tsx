@@ -15,6 +15,8 @@ import {
   Settings,
   Undo2,
 } from "lucide-react";
+import { isServed } from "../platform";
+import { mayCall } from "../api";
 import { useCommands } from "../commands";
 import { Button, IconButton, JobProgress, Menu, MenuItem, MenuSeparator } from "../components";
 import { common, useText } from "../i18n";
@@ -69,20 +71,29 @@ function useWorkspaceCommands(): void {
     { id: "undo", group, title: text.undo, keys: ["Mod+z"], run: undo },
     { id: "redo", group, title: text.redo, keys: ["Mod+Shift+z", "Mod+y"], run: redo },
     { id: "guide", group, title: text.guide, keys: ["g"], run: showGuide },
-    { id: "import", group, title: text.importMore, keys: ["Mod+i"], run: importMore },
+    {
+      id: "import",
+      group,
+      needs: "import",
+      title: text.importMore,
+      keys: ["Mod+i"],
+      run: importMore,
+    },
     {
       id: "refresh",
+      needs: "refresh_sources",
       group,
       title: importing.refresh,
       keys: ["Mod+u"],
       run: refresh,
     },
-    { id: "add-run", group, title: text.addRun, run: addRun },
-    { id: "add-ratings", group, title: text.addRatings, run: addRatings },
-    { id: "read", group, title: `${reading.read}…`, run: read },
-    { id: "draft", group, title: `${reading.draftTitle}…`, run: draft },
+    { id: "add-run", group, needs: "add_run", title: text.addRun, run: addRun },
+    { id: "add-ratings", group, needs: "add_ratings", title: text.addRatings, run: addRatings },
+    { id: "read", group, needs: "read_images", title: `${reading.read}…`, run: read },
+    { id: "draft", group, needs: "draft_labels", title: `${reading.draftTitle}…`, run: draft },
     ...(["predict", "judge", "describe", "self_check"] as const).map((task) => ({
       id: task,
+      needs: "start_calls" as const,
       group,
       title: `${calls.titles[task]}…`,
       run: () => openInferenceDialog({ task }),
@@ -90,13 +101,14 @@ function useWorkspaceCommands(): void {
     { id: "jobs", group, title: calls.jobsTitle, enabled: hasJobs, run: () => showJobs(true) },
     {
       id: "report",
+      needs: "report",
       group,
       title: `${report.title}…`,
       run: () => showDialog({ kind: "report", version: CURRENT }),
     },
-    { id: "backup", group, title: text.backUp, run: backUp },
-    { id: "restore", group, title: words.restoreBackup, run: restore },
-    { id: "close", group, title: text.closeWorkspace, run: close },
+    { id: "backup", group, needs: "back_up", title: text.backUp, run: backUp },
+    { id: "restore", group, enabled: !isServed, title: words.restoreBackup, run: restore },
+    { id: "close", group, enabled: !isServed, title: text.closeWorkspace, run: close },
   ]);
 }
 
@@ -125,33 +137,41 @@ export function TopBar() {
   return (
     <header className="top-bar">
       <h1 className="visually-hidden">{`${name}: ${text.screens[current]}`}</h1>
-      <Menu trigger={trigger}>
-        <MenuItem icon={FolderInput} onSelect={importMore}>
-          {text.importMore}
-        </MenuItem>
-        <MenuItem icon={RefreshCw} onSelect={refresh}>
-          {importing.refresh}
-        </MenuItem>
-        <MenuItem icon={Plus} onSelect={addRun}>
-          {text.addRun}
-        </MenuItem>
-        <MenuItem icon={ScanText} onSelect={read}>
-          {reading.read}…
-        </MenuItem>
-        <MenuItem icon={DatabaseBackup} onSelect={backUp}>
-          {text.backUp}
-        </MenuItem>
-        <MenuItem icon={History} onSelect={restore}>
-          {words.restoreBackup}
-        </MenuItem>
-        <MenuSeparator />
-        <MenuItem icon={FolderOpen} onSelect={() => showDialog({ kind: "open" })}>
-          {text.open}
-        </MenuItem>
-        <MenuItem icon={LogOut} onSelect={close}>
-          {text.closeWorkspace}
-        </MenuItem>
-      </Menu>
+      {!mayCall("import") ? (
+        <span className="guest-workspace truncate">{name}</span>
+      ) : (
+        <Menu trigger={trigger}>
+          <MenuItem icon={FolderInput} onSelect={importMore}>
+            {text.importMore}
+          </MenuItem>
+          <MenuItem icon={RefreshCw} onSelect={refresh}>
+            {importing.refresh}
+          </MenuItem>
+          <MenuItem icon={Plus} onSelect={addRun}>
+            {text.addRun}
+          </MenuItem>
+          <MenuItem icon={ScanText} onSelect={read}>
+            {reading.read}…
+          </MenuItem>
+          <MenuItem icon={DatabaseBackup} onSelect={backUp}>
+            {text.backUp}
+          </MenuItem>
+          {!isServed && (
+            <>
+              <MenuItem icon={History} onSelect={restore}>
+                {words.restoreBackup}
+              </MenuItem>
+              <MenuSeparator />
+              <MenuItem icon={FolderOpen} onSelect={() => showDialog({ kind: "open" })}>
+                {text.open}
+              </MenuItem>
+              <MenuItem icon={LogOut} onSelect={close}>
+                {text.closeWorkspace}
+              </MenuItem>
+            </>
+          )}
+        </Menu>
+      )}
       <PlaceTabs />
       <span className="spacer" />
       {updating > 0 && (

@@ -1,7 +1,8 @@
+import { Lock } from "lucide-react";
 import { Activity, useEffect, useLayoutEffect, useState } from "react";
 import type { ComponentType } from "react";
 import { rereadDiffs, useOperation } from "../api";
-import { Button, Failure, Loading } from "../components";
+import { Button, Empty, Failure, Loading } from "../components";
 import { useText } from "../i18n";
 import { AuditScreen } from "../screens/audit/AuditScreen";
 import { DamageNotice } from "../screens/backup/DamageNotice";
@@ -18,9 +19,10 @@ import { RunsScreen } from "../screens/runs/RunsScreen";
 import { SamplesScreen } from "../screens/samples/SamplesScreen";
 import { TeamScreen } from "../screens/team/TeamScreen";
 import { TrainingScreen } from "../screens/training/TrainingScreen";
-import { closeWorkspace, toastError, useNavigation, useProse } from "../state";
+import { closeWorkspace, toastError, useNavigation, useProse, mayShow } from "../state";
 import type { Screen } from "../state";
 import { OverviewContext } from "../state/overview";
+import { ConnectionNotice } from "./ConnectionNotice";
 import { Dialogs } from "./Dialogs";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { OpeningNotice } from "./OpeningNotice";
@@ -47,6 +49,11 @@ const VIEWS: Record<Screen, ComponentType> = {
   engine: TrainingScreen,
 };
 
+/** In place of a screen that a link has led to, and that this person's role does not have. */
+function NotYours() {
+  return <Empty icon={Lock} title={useText(strings).notYours} />;
+}
+
 /** Screens that keep their scroll, sorting and focus while another is shown. */
 const KEPT_MOUNTED: readonly Screen[] = ["leaderboard"];
 
@@ -59,7 +66,7 @@ function Screens({ current }: { current: Screen }) {
   if (!visited.includes(current)) setVisited([...visited, current]);
   const hidden = KEPT_MOUNTED.filter((screen) => screen !== current && visited.includes(screen));
   return [current, ...hidden].map((screen) => {
-    const View = VIEWS[screen];
+    const View = mayShow(screen) ? VIEWS[screen] : NotYours;
     // Review's screens share one element, so that the queue's list is not built again.
     return (
       <Activity
@@ -94,6 +101,7 @@ export function Workspace() {
     <OverviewContext value={overview}>
       <div className="workspace">
         <TopBar />
+        <ConnectionNotice />
         <OpeningNotice />
         <DamageNotice />
         <main className="screen" data-screen={screen} aria-label={text.screens[screen]}>

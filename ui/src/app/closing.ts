@@ -1,11 +1,11 @@
 // Guards against losing unsaved typing when the window is closed or the page is reloaded.
 
 import { useEffect } from "react";
-import { toCallError } from "../api";
+import { flushPendingSaves, hasUnsavedWork, toCallError } from "../api";
 import { isTyping, matches } from "../commands";
 import { keyQueue } from "../commands/registry";
 import { currentText } from "../i18n";
-import { closeWindow, onCloseRequest } from "../platform";
+import { closeWindow, isServed, onCloseRequest } from "../platform";
 import { requireSaved, toast, toastError } from "../state";
 import { strings } from "./strings";
 
@@ -50,14 +50,24 @@ function hideMenuWithReload(event: MouseEvent): void {
   if (!isTyping(event.target) && !isOnSelection) event.preventDefault();
 }
 
+/** A browser does not wait for a save. It asks the person, and meanwhile the save goes on. */
+function askIfUnsaved(event: BeforeUnloadEvent): void {
+  if (!hasUnsavedWork()) return;
+  event.preventDefault();
+  void flushPendingSaves();
+}
+
 /** Keeps the window open while it holds typing that could not be saved. */
 export function useSaveBeforeLeaving(): void {
-  useEffect(() => onCloseRequest(mayClose), []);
+  useEffect(() => (isServed ? undefined : onCloseRequest(mayClose)), []);
   useEffect(() => {
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
-    addEventListener("keydown", saveInsteadOfReloading, options);
-    addEventListener("contextmenu", hideMenuWithReload, options);
+    if (isServed) addEventListener("beforeunload", askIfUnsaved, options);
+    else {
+      addEventListener("keydown", saveInsteadOfReloading, options);
+      addEventListener("contextmenu", hideMenuWithReload, options);
+    }
     return () => listening.abort();
   }, []);
 }

@@ -65,6 +65,16 @@ export const strings = defineStrings({
     toggleTheme: "Switch between light and dark",
     open: "Open a workspace…",
     importMore: "Import more…",
+    notYours: "Your role does not have this screen.",
+    connection: {
+      lost: "The server cannot be reached. What you type is kept in this tab, and is saved when it is back.",
+      signed_out:
+        "You are no longer signed in, so nothing is saved. Open a new link in another tab, or ask the owner for one.",
+      unreachable: "The server cannot be reached",
+      signIn: "Open your link to sign in",
+      signInHint:
+        "The owner’s is printed by errata serve. Anyone else gets theirs from the owner, and it stops working when it is revoked.",
+    },
     addRun: "Add a run…",
     addRatings: "Add ratings from a table…",
     backUp: "Back up…",
@@ -132,6 +142,15 @@ export const strings = defineStrings({
     toggleTheme: "切换浅色与深色",
     open: "打开工作区…",
     importMore: "继续导入…",
+    notYours: "你的角色无法使用此页面。",
+    connection: {
+      lost: "无法连接服务器。你输入的内容会保留在此标签页中，恢复连接后自动保存。",
+      signed_out:
+        "你已不再处于登录状态，因此无法保存。请在另一个标签页打开新链接，或向所有者索取。",
+      unreachable: "无法连接服务器",
+      signIn: "请打开你的链接登录",
+      signInHint: "所有者的链接由 errata serve 打印。其他人的链接由所有者提供，撤销后即失效。",
+    },
     addRun: "添加模型…",
     addRatings: "从表格添加评分…",
     backUp: "备份…",

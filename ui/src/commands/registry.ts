@@ -1,4 +1,6 @@
 import { createContext, use, useEffect, useLayoutEffect, useRef } from "react";
+import type { OperationName } from "../api/call";
+import { mayCall } from "../api/role";
 import { KeyQueue } from "./KeyQueue";
 import { isChord, isComposing, isTyping, matches } from "./keys";
 
@@ -16,6 +18,8 @@ export interface Command {
   /** `key` is the one of `keys` that was pressed; the palette passes none. */
   run: (key?: string) => unknown;
   enabled?: boolean;
+  /** An operation that it leads to. It is not offered to someone who may not call that. */
+  needs?: OperationName;
   /** While this is false its key waits, and every later key behind it. */
   isReady?: () => boolean;
   /** Fires in text fields too. */
@@ -43,7 +47,7 @@ export function useCommands(commands: readonly Command[]): void {
 }
 
 function allCommands(): Command[] {
-  return [...sources].flatMap((source) => source.current);
+  return [...sources].flatMap((source) => source.current).filter(({ needs }) => mayCall(needs));
 }
 
 const loadingScreens = new Set<() => boolean>();

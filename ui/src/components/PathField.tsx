@@ -1,11 +1,13 @@
 import { File, FolderOpen } from "lucide-react";
+import { useState } from "react";
 import { common, useText } from "../i18n";
 import type { PathKind } from "../platform";
-import { pickPath } from "../platform";
+import { isServed, pickPath } from "../platform";
 import { toastError } from "../state/toasts";
 import { Button } from "./Button";
 import { TextField } from "./Field";
 import type { TextFieldProps } from "./Field";
+import { FolderBrowser } from "./FolderBrowser";
 
 interface PathFieldProps extends TextFieldProps {
   pickers: PathKind[];
@@ -14,13 +16,17 @@ interface PathFieldProps extends TextFieldProps {
   onPick?: (path: string) => void;
 }
 
-/** A path that can be typed, or picked in the system's dialog. */
+/** A path that can be typed, or picked in the system's dialog or among a server's folders. */
 export function PathField({ pickers, extensions, onPick, ...field }: PathFieldProps) {
   const text = useText(common);
-  const pick = async (picker: PathKind) => {
-    const path = await pickPath(picker, { title: field.label, startAt: field.value, extensions });
+  const [browsing, setBrowsing] = useState<PathKind | null>(null);
+  const prompt = { title: field.label, startAt: field.value, extensions };
+  const take = (path: string | null) => {
+    setBrowsing(null);
     if (path) (onPick ?? field.onChange)(path);
   };
+  const pick = async (picker: PathKind) =>
+    isServed ? setBrowsing(picker) : take(await pickPath(picker, prompt));
   return (
     <TextField {...field}>
       {pickers.map((picker) => (
@@ -34,6 +40,7 @@ export function PathField({ pickers, extensions, onPick, ...field }: PathFieldPr
         </Button>
       ))}
       {field.children}
+      {browsing && <FolderBrowser kind={browsing} {...prompt} onDone={take} />}
     </TextField>
   );
 }

@@ -7,6 +7,7 @@ export { Dialog } from "./Dialog";
 export { DrawFields, readDraw } from "./DrawFields";
 export type { TypedDraw } from "./DrawFields";
 export { Empty, Failure, Loading } from "./Empty";
+export { IfAllowed } from "./IfAllowed";
 export { Kbd } from "./Kbd";
 export { Menu, MenuItem, MenuSeparator, Select } from "./Menu";
 export type { Option } from "./Menu";

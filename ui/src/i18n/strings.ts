@@ -15,6 +15,13 @@ export const common = defineStrings({
     optional: "Optional",
     pickFolder: "Folder…",
     pickFile: "File…",
+    browsing: {
+      up: "The folder above",
+      choose: "Choose",
+      newFolder: "A new folder in this one (optional)",
+      unlisted: (count: number) =>
+        `${formatCount(count)} more are not listed. Type the path instead.`,
+    },
     retry: "Try again",
     loading: "Loading…",
     failed: "This could not be loaded",
@@ -55,6 +62,12 @@ export const common = defineStrings({
     optional: "可选",
     pickFolder: "文件夹…",
     pickFile: "文件…",
+    browsing: {
+      up: "上一级文件夹",
+      choose: "选择",
+      newFolder: "在此新建的文件夹（可选）",
+      unlisted: (count) => `另有 ${formatCount(count)} 项未列出，请直接输入路径。`,
+    },
     retry: "重试",
     loading: "正在加载…",
     failed: "加载失败",

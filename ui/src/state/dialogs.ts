@@ -9,6 +9,8 @@ import type {
   Notice,
   Task,
 } from "../api";
+import { currentLocale, useSession } from "./session";
+import { toast } from "./toasts";
 
 /** What the dialog is opened for. */
 export interface CallPreset {
@@ -39,8 +41,24 @@ export type AppDialog =
 
 export const useDialog = create<{ dialog: AppDialog | null }>(() => ({ dialog: null }));
 
+/** The dialogs that a guest has a use for. The others touch the host. */
+const FOR_GUESTS: AppDialog["kind"][] = [
+  "palette",
+  "shortcuts",
+  "settings",
+  "guide",
+  "notices",
+  "undo",
+];
+const OWNERS_ONLY = {
+  en: "Only the workspace’s owner can do that.",
+  zh: "只有工作区的所有者才能执行此操作。",
+};
+
 export function showDialog(dialog: AppDialog): void {
-  useDialog.setState({ dialog });
+  if (useSession.getState().role === "owner" || FOR_GUESTS.includes(dialog.kind))
+    useDialog.setState({ dialog });
+  else toast(OWNERS_ONLY[currentLocale()]);
 }
 
 export function closeDialog(): void {

@@ -2,6 +2,8 @@
 // these functions.
 
 import { create } from "zustand";
+import type { OperationName } from "../api/call";
+import { mayCall } from "../api/role";
 import type { DiffRequest, Filter, Bookmark, Query } from "../api/bindings";
 
 /** The five places, each with its screens. */
@@ -15,10 +17,23 @@ export const PLACES = {
 export type Place = keyof typeof PLACES;
 export type Screen = (typeof PLACES)[Place][number];
 
+/** The screens that are of no use to someone who may not call this operation. */
+const NEEDS: Partial<Record<Screen, OperationName>> = {
+  rules: "set_comparison",
+  runs: "change_run",
+  changes: "diff",
+  release: "freeze",
+  export: "export",
+  engine: "write_pairs",
+};
+
+export const mayShow = (screen: Screen) => mayCall(NEEDS[screen]);
+
 export const PLACE_NAMES = Object.keys(PLACES) as Place[];
-export const screensOf = (place: Place): readonly Screen[] => PLACES[place];
+/** The screens of a place that this person may see. */
+export const screensOf = (place: Place): Screen[] => [...PLACES[place]].filter(mayShow);
 export const placeOf = (screen: Screen): Place =>
-  PLACE_NAMES.find((place) => screensOf(place).includes(screen)) ?? "overview";
+  PLACE_NAMES.find((place) => PLACES[place].some((each) => each === screen)) ?? "overview";
 
 /** Wherever a version is asked for, these name the set as first imported and as it is now. */
 export const ORIGINAL = "original";
@@ -32,6 +47,8 @@ interface Navigation {
   reviewQuery: Query;
   /** Null means the top of the queue. */
   reviewSample: string | null;
+  /** The doubt that a sample was opened on. It is shown there even if it is weak. */
+  wantedDoubt: { sample: string; key: string } | null;
   scoredVersion: string;
   exportedVersion: string;
   compared: DiffRequest;
@@ -44,6 +61,7 @@ const START: Navigation = {
   leftOn: {},
   reviewQuery: { queue: "all" },
   reviewSample: null,
+  wantedDoubt: null,
   scoredVersion: CURRENT,
   exportedVersion: CURRENT,
   compared: { from: ORIGINAL, to: CURRENT },
@@ -87,6 +105,16 @@ export function openDoubts(): void {
   selectSamples({ queue: "all" });
   showScreen("doubts");
 }
+
+export function wantDoubt(sample: string, key: string): void {
+  useNavigation.setState({ wantedDoubt: { sample, key } });
+}
+
+/** The key of the doubt that this sample was opened on, if it was. */
+export const useWantedDoubt = (sample: string) =>
+  useNavigation(({ wantedDoubt }) =>
+    wantedDoubt?.sample === sample ? wantedDoubt.key : undefined,
+  );
 
 export function setReviewQuery(reviewQuery: Query): void {
   useNavigation.setState({ reviewQuery });

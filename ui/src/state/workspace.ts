@@ -1,8 +1,10 @@
 import { call, CallError, prefetch, queryClient, refresh, write } from "../api";
 import type { ImportReport, ImportRequest, SessionState } from "../api";
+import { setRole } from "../api/role";
 import { flushPendingSaves } from "../api/saves";
+import { markSeen } from "../api/seen";
 import { resetNavigation } from "./navigation";
-import { useSession } from "./session";
+import { useSession, withOwnPreferences } from "./session";
 
 export const WORKSPACE_EXTENSION = "errata";
 /** A share that was cut with its images is an archive. */
@@ -21,7 +23,9 @@ export async function requireSaved(): Promise<void> {
  * Shows core's session. If another workspace is now open, everything cached about the last one is
  * dropped.
  */
-export async function applySession(session: SessionState): Promise<void> {
+export async function applySession(told: SessionState): Promise<void> {
+  const session = withOwnPreferences(told);
+  setRole(session.role);
   if (session.workspace === useSession.getState().workspace) {
     useSession.setState(session);
     return refresh();
@@ -29,6 +33,7 @@ export async function applySession(session: SessionState): Promise<void> {
   // The workspace still opens if the bookmark cannot be read.
   const bookmark = session.workspace ? await call("bookmark", null).catch(() => null) : null;
   queryClient.clear();
+  markSeen(null);
   if (session.workspace) prefetch("overview", null);
   if (bookmark?.sample) prefetch("sample", { id: bookmark.sample });
   resetNavigation(bookmark);

@@ -47,3 +47,46 @@ pub(crate) fn cannot_open(path: &std::path::Path, cause: &std::io::Error) -> Err
         "the system could not open {path} ({cause}). Open it yourself.", "系统无法打开 {path}（{cause}），请手动打开。"
     )
 }
+
+pub(crate) fn forbidden(needed: crate::Role) -> Error {
+    match needed {
+        crate::Role::Owner => {
+            error!(Forbidden, "only the workspace's owner can do that.", "只有工作区的所有者才能执行此操作。")
+        }
+        _ => error!(Forbidden, "only a curator or the owner can do that.", "只有管理员或所有者才能执行此操作。"),
+    }
+}
+
+pub(crate) fn is_served() -> Error {
+    error!(
+        BadInput,
+        "a server keeps to one workspace. Stop it, and serve another.",
+        "一个服务只能使用一个工作区。请先停止，再启动另一个。"
+    )
+}
+
+pub(crate) fn too_long(most: usize) -> Error {
+    error!(BadInput, "a text is over the limit of {most} bytes.", "文本超过了 {most} 字节的上限。")
+}
+
+pub(crate) fn bad_guest_name(most: usize) -> Error {
+    error!(
+        BadInput,
+        "give a name on one line, of at most {most} characters.", "请填写单行的名字，且不超过 {most} 个字符。"
+    )
+}
+
+pub(crate) fn owner_invited() -> Error {
+    error!(
+        BadInput,
+        "the owner needs no invitation. Invite someone of another name, as a reviewer or a curator.",
+        "所有者无需邀请。请使用其他名字，并以审核员或管理员的身份邀请。"
+    )
+}
+
+pub(crate) fn not_invited(name: &str, invited: &str) -> Error {
+    error!(
+        NotFound,
+        "`{name}` has no invitation. These have one: [{invited}].", "`{name}` 没有邀请。已邀请：[{invited}]。"
+    )
+}

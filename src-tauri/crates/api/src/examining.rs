@@ -7,6 +7,7 @@ use crate::Caller;
 use crate::jobs::Purpose;
 
 impl Caller {
+    /// The rows of the sheet that are dealt to this caller.
     pub(crate) async fn doubt_sheet(&self, filter: &Filter, limit: usize, job: &Job) -> Result<DoubtSheet> {
         let workspace = self.workspace()?;
         // The background job takes in edits too, but it knows no filter.
@@ -15,7 +16,10 @@ impl Caller {
         if !is_covered && workspace.examine(Subject::Labels, filter, Until::FirstDoubts, job).await? > 0 {
             self.examine_in_background(Subject::Labels)?;
         }
-        workspace.doubt_sheet(filter, limit, job).await
+        let deal = self.deal().await?;
+        let mut sheet = workspace.doubt_sheet(filter, limit.saturating_mul(deal.others.len() + 1), job).await?;
+        deal.keep_mine(&mut sheet.rows, |row| row.group_id.as_deref().unwrap_or(&row.doubts[0].sample));
+        Ok(sheet)
     }
 
     /// Starts the job that examines the rest of the set, unless it is running.

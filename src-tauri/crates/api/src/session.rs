@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use errata_core::images::{Crop, Picture};
+use errata_core::images::Picture;
 use errata_core::import::{ImportReport, ImportRequest, Imported, make_or_extend};
 use errata_core::team::{is_archive, unpack};
 use errata_core::{Error, Job, Localised, Restore, Restored, Result, Revision, Workspace};
@@ -12,8 +12,9 @@ use ts_rs::TS;
 
 use crate::jobs::{JobKind, JobRegistry, Purpose, RunningJob};
 use crate::open_workspace::OpenWorkspace;
+use crate::presence::Presence;
 use crate::settings::{Preferences, Recent};
-use crate::{Demo, UserSettings, errors};
+use crate::{Access, Demo, Role, UserSettings, errors};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub(crate) struct SessionState {
@@ -25,6 +26,7 @@ pub(crate) struct SessionState {
     pub notice: Option<Localised>,
     pub preferences: Preferences,
     pub recent: Vec<Recent>,
+    pub role: Role,
 }
 
 /// What a user interface polls for.
@@ -57,12 +59,37 @@ pub struct Session {
     /// The settings of the person who started the session.
     pub(crate) settings: UserSettings,
     pub(crate) jobs: JobRegistry,
+    pub(crate) presence: Presence,
+    /// A served session keeps to one workspace, since its guests were invited to no other.
+    is_served: bool,
     state: Mutex<State>,
 }
 
 impl Session {
     pub fn new(settings: UserSettings) -> Self {
-        Self { settings, jobs: JobRegistry::default(), state: Mutex::default() }
+        Self {
+            settings,
+            jobs: JobRegistry::default(),
+            presence: Presence::default(),
+            is_served: false,
+            state: Mutex::default(),
+        }
+    }
+
+    /// A session on one workspace, for several people.
+    pub async fn to_serve(settings: UserSettings, path: &Path) -> Result<Self> {
+        let session = Self::new(settings);
+        session.open(path).await?;
+        Ok(Self { is_served: true, ..session })
+    }
+
+    pub(crate) fn require_not_served(&self) -> Result<()> {
+        if self.is_served { Err(errors::is_served()) } else { Ok(()) }
+    }
+
+    /// Who may enter the open workspace when it is served.
+    pub async fn access(&self) -> Result<Access> {
+        Access::of(&self.settings, &self.open_workspace()?.interactive).await
     }
 
     /// Fails if no workspace is open.
@@ -70,12 +97,13 @@ impl Session {
         Ok(self.open_workspace()?.whole_set.clone())
     }
 
-    pub async fn picture(&self, sample: &str, thumbnail: bool) -> Result<Picture> {
-        self.open_workspace()?.interactive.picture(sample, thumbnail).await
-    }
-
-    pub async fn crop(&self, sample: &str, crop: Crop) -> Result<Picture> {
-        self.open_workspace()?.interactive.crop(sample, crop).await
+    /// A sample's image. `options` is the query of its address, which may ask for a `thumbnail` or a `crop`.
+    pub async fn picture(&self, sample: &str, options: &str) -> Result<Picture> {
+        let workspace = &self.open_workspace()?.interactive;
+        match options.split('&').find_map(|option| option.strip_prefix("crop=")) {
+            Some(crop) => workspace.crop(sample, crop.parse()?).await,
+            None => workspace.picture(sample, options.split('&').any(|option| option == "thumbnail")).await,
+        }
     }
 
     /// Records why no workspace is open, for the start screen to show.
@@ -99,17 +127,23 @@ impl Session {
         self.lock().outputs.push(path.to_owned());
     }
 
+    /// Fails unless the path is that of an export or a report which this session wrote.
+    pub fn require_output(&self, path: &Path) -> Result<()> {
+        if self.lock().outputs.iter().any(|written| written == path) { Ok(()) } else { Err(errors::not_an_output()) }
+    }
+
     /// Opens an export's folder or a report's page with the system's program for it. Any other path is refused, since
     /// opening a file can run it.
     pub(crate) fn open_output(&self, path: &Path) -> Result<()> {
-        if !self.lock().outputs.iter().any(|written| written == path) {
-            return Err(errors::not_an_output());
-        }
+        self.require_output(path)?;
         dunce::canonicalize(path).and_then(open::that_detached).map_err(|cause| errors::cannot_open(path, &cause))
     }
 
     /// Opens a workspace or a share's archive. If that fails, the workspace that was open stays open.
     pub async fn open(&self, path: &Path) -> Result<()> {
+        if !self.is_open(path) {
+            self.require_not_served()?;
+        }
         let path = if is_archive(path) { tokio::task::block_in_place(|| unpack(path))? } else { path.to_owned() };
         if !self.is_open(&path) {
             self.switch_to(open_verified(&path).await?).await;
@@ -119,6 +153,7 @@ impl Session {
 
     /// Opens a demo, which is imported on first use. `fresh` discards the edits in an earlier copy.
     pub async fn open_demo(&self, demo: Demo, fresh: bool, job: &Job) -> Result<()> {
+        self.require_not_served()?;
         let path = demo.workspace_path(&self.settings.data);
         if fresh {
             if self.is_open(&path) {
@@ -149,6 +184,7 @@ impl Session {
 
     /// Replaces the workspace at `path` with a backup. If that is the open one, it is closed first and stays closed.
     pub(crate) async fn restore(&self, path: &Path, backup: &Path, job: Arc<Job>) -> Result<Restored> {
+        self.require_not_served()?;
         let restore = Restore::prepare(path, backup, &job).await?;
         // Closing waits for every job, so this one has to end first.
         drop(job);
@@ -166,6 +202,9 @@ impl Session {
         request: &ImportRequest,
         job: Arc<Job>,
     ) -> Result<ImportReport> {
+        if !self.is_open(path) {
+            self.require_not_served()?;
+        }
         let open = self.workspace().ok();
         let Imported { report, opened } = make_or_extend(path, open.as_ref(), author, request, &job).await?;
         // Opening a workspace waits for every job, so this one has to end first.
@@ -186,6 +225,19 @@ impl Session {
             notice: workspace.and_then(|open| open.migration_notice().or(open.read_only_notice())),
             preferences: self.settings.preferences(),
             recent: self.settings.recent(),
+            role: Role::Owner,
+        }
+    }
+
+    /// The state without anything of the owner's. A guest's preferences are kept by their browser.
+    pub(crate) fn state_for_guest(&self, name: &str, role: Role) -> SessionState {
+        SessionState {
+            workspace: self.workspace().ok().map(|open| open.name()),
+            problem: None,
+            notice: None,
+            preferences: Preferences { author: name.to_owned(), ..Preferences::default() },
+            recent: Vec::new(),
+            role,
         }
     }
 

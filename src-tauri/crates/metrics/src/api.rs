@@ -5,7 +5,7 @@
 use crate::canonical::composed;
 use crate::distance::Distance;
 use crate::document::markdown::{Category, Element, Subtype, split};
-use crate::document::page::{Block, MatchKind, PageScore, Truth, score_page};
+use crate::document::page::{Block, Match, MatchKind, PageScore, Truth, score_page};
 use crate::document::single::similarity;
 use crate::document::{self, Flaw, layout, table};
 
@@ -108,7 +108,14 @@ pub fn page_reward(gt: &str, pred: &str) -> f64 {
         let rewards = Vec::from_iter(matches.map(|found| reward(kind, &found.gt, &found.pred)));
         (!rewards.is_empty()).then(|| rewards.iter().sum::<f64>() / rewards.len() as f64)
     };
-    let text = score.figures.text_edit.map(|edit| 1.0 - edit);
+    // The evaluator's own figure for text leaves out punctuation, and with it signs and decimal points.
+    let distance = |found: &Match| {
+        let [gt, pred] = [&found.gt, &found.pred].map(|text| String::from_iter(text.split_whitespace()));
+        (reward(MatchKind::Text, &gt, &pred), gt.chars().count().max(pred.chars().count()) as f64)
+    };
+    let texts = score.matches.iter().filter(|found| found.kind == MatchKind::Text).map(distance);
+    let text = texts.map(|(reward, length)| [reward * length, length]).reduce(|a, b| [a[0] + b[0], a[1] + b[1]]);
+    let text = text.map(|[earned, length]| earned / length.max(1.0));
     let parts =
         Vec::from_iter([text, mean_reward(MatchKind::Formula), mean_reward(MatchKind::Table)].into_iter().flatten());
     let added: usize = score.leftovers.iter().map(|left| left.content.chars().count()).sum();
@@ -134,7 +141,7 @@ pub fn layout_reward(gt: &str, pred: &str) -> f64 {
     pairs.sort_by_key(|(our, ..)| *our);
     let out_of_order = pairs.windows(2).filter(|two| two[0].1 > two[1].1).count() as f64;
     let order = 1.0 - out_of_order / pairs.len().saturating_sub(1).max(1) as f64 / 2.0;
-    order * pairs.iter().map(earned).sum::<f64>() / regions as f64
+    order * pairs.iter().map(earned).fold(0.0, |sum, more| sum + more) / regions as f64
 }
 
 /// Scores a page's predicted Markdown against its regions, as the OmniDocBench v1.6 evaluator does end to end.

@@ -30,8 +30,35 @@ fn a_wrong_number_costs_a_table_more_than_a_misspelling_and_a_lost_row_more_agai
 }
 
 #[test]
+fn a_cell_is_read_as_it_is_printed() {
+    let score = |truth: &str, prediction: &str| {
+        let [truth, prediction] = [truth, prediction].map(|cell| format!("a | b\n-|-\nc | {cell}"));
+        table(&truth, &prediction).unwrap()
+    };
+    for (truth, prediction) in [(r"\ding{51}", "✓"), (r#"M\"uller"#, "Müller"), ("1.5[^1]", "1.5¹"), (r"\$5", "$5")]
+    {
+        assert_eq!(score(truth, prediction), 1.0, "{truth}");
+    }
+    assert!(score("$5 - $10", "5 - 10") < 0.8);
+    assert_eq!(score("$10^{3}$", "103"), score("104", "103"));
+}
+
+#[test]
+fn values_under_the_wrong_heading_cost_more_than_one_wrong_value() {
+    let truth = "<table><tr><th rowspan=2>Model</th><th colspan=2>BLEU</th></tr><tr><th>EN</th><th>DE</th></tr>\
+        <tr><td>A</td><td>1.1</td><td>2.2</td></tr><tr><td>B</td><td>3.3</td><td>4.4</td></tr></table>";
+    let with = |from: &str, to: &str| table(truth, &truth.replace(from, to)).unwrap();
+    assert!(with("EN</th><th>DE", "DE</th><th>EN") < with("1.1", "7.1"));
+    assert_eq!(with("<tr><td>B", "</table>\n<table><tr><td>B"), 1.0);
+    let flattened = "| Model | BLEU - EN | BLEU - DE |\n|-|-|-|\n| A | 1.1 | 2.2 |\n| B | 3.3 | 4.4 |";
+    assert!(table(truth, flattened).unwrap() > 0.9);
+}
+
+#[test]
 fn a_formula_scores_1_in_another_notation() {
     for (truth, prediction) in [
+        (r"x^{2}+y_{10}", "```latex\nx²+y₁₀\n```"),
+        (r"$$a=b$$", r"$$a=b \quad (1)$$"),
         (r"$a \land b$", r"\[a\wedge b\]"),
         (r"\dfrac{1}{2}\left(x^{2}\right)", r"\frac12 (x^2)."),
         (r"x_i^2 \leqslant \overline{y}", r"x^2_i \le \bar y"),
@@ -64,6 +91,7 @@ fn a_page_earns_less_for_each_kind_of_fault() {
         assert!(reward > 0.3 && reward < 1.0, "{reward} {faulty}");
     }
     assert_eq!(page_reward(&page, ""), 0.0);
+    assert!(page_reward("Total: -1.50", "Total 150") < 0.8);
 }
 
 #[test]

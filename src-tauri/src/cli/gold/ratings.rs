@@ -2,7 +2,9 @@
 
 use clap::Args;
 use errata_core::Workspace;
-use errata_core::import::{ColumnReading, RaterKind, RatingColumn, RatingsMapping, RatingsReport, RatingsRequest};
+use errata_core::import::{
+    ColumnReading, RaterCount, RaterKind, RatingColumn, RatingsMapping, RatingsReport, RatingsRequest,
+};
 
 use crate::cli::context::{Context, Outcome};
 use crate::cli::flags::AuthorFlag;
@@ -46,6 +48,9 @@ pub struct AddRatings {
     /// Skip broken rows, and list them
     #[arg(long)]
     skip_invalid: bool,
+    /// Replace ratings that the same judges or people gave earlier
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     author: AuthorFlag,
 }
@@ -70,7 +75,14 @@ pub async fn add(context: &Context<'_>, workspace: &Workspace, flags: AddRatings
         reason_column,
         rows_at,
     };
-    let request = RatingsRequest { path, run, mapping, encoding: flags.encoding, skip_invalid: flags.skip_invalid };
+    let request = RatingsRequest {
+        path,
+        run,
+        mapping,
+        encoding: flags.encoding,
+        skip_invalid: flags.skip_invalid,
+        overwrite: flags.overwrite,
+    };
     let report = workspace.add_ratings(&context.author(flags.author), &request, context.job).await?;
     Ok(Output::new(report_text(&report), &report).with_notices(report.notices))
 }
@@ -81,7 +93,17 @@ fn report_text(report: &RatingsReport) -> String {
         Some(RaterKind::Person) => row(column, ["people".into(), scale.clone().unwrap_or_default()]),
         None => row(column, ["(not read)".into(), String::new()]),
     };
-    let raters = report.raters.iter().map(|rater| row(&rater.judge.model, [rater.ratings.to_string()]));
+    let rater = |RaterCount { judge, ratings, primary }: &RaterCount| {
+        let is = if judge.is_person() {
+            "a person"
+        } else if *primary {
+            "the primary judge"
+        } else {
+            "a judge"
+        };
+        row(&judge.model, [is.into(), ratings.to_string()])
+    };
+    let raters = report.raters.iter().map(rater);
     let total = report.raters.iter().map(|rater| rater.ratings).sum();
     let mut summary = format!("Read {}, of which {} are new or changed.", counted(total, "rating"), report.changed);
     if report.has_new_scheme {
@@ -89,7 +111,7 @@ fn report_text(report: &RatingsReport) -> String {
     }
     let tables = [
         table(&["column", "rated by", "scale"], report.columns.iter().map(column)),
-        table(&["rater", ">ratings"], raters),
+        table(&["rater", "is", ">ratings"], raters),
     ];
     format!("{}\n\n{summary}", tables.join("\n\n"))
 }

@@ -53,6 +53,8 @@ fn ranking(ranking: &GoldRanking) -> String {
     );
     if ranking.judges.iter().any(|judge| judge.agreement.bias.is_none()) {
         text += &format!("\nFigures need verdicts on {FEWEST_GOLD_SAMPLES} samples.");
+    } else if ranking.judges.iter().any(|judge| judge.rank.is_none()) {
+        text += "\nA judge is ranked once it has marked 90% of these verdicts. Ask it with `errata judge --gold`, for each run.";
     }
     text
 }
@@ -78,9 +80,10 @@ pub fn change(request: &JudgeChangeRequest, change: &JudgeChange) -> String {
         cells
     };
     let parts = [("open", &change.open), ("held back", &change.held_back)].map(part);
-    let [before, after] = change.tokens.map(|tokens| tokens.map_or(NO_VALUE.into(), |tokens| format!("{tokens:.0}")));
+    let [before, after] =
+        change.tokens.map(|tokens| tokens.map_or("not known".into(), |tokens| format!("{tokens:.0}")));
     let mut sections = vec![format!(
-        "{name} in place of {earlier}, on the verdicts {}:\n{}\nTokens: {after}, against {before}.",
+        "{name} in place of {earlier}, on the verdicts {}:\n{}\nIts tokens: {after}. The other's: {before}.",
         source_text(request.source),
         table(&["part", ">verdicts", ">fixed", ">broken", "mean error", "change"], parts)
     )];

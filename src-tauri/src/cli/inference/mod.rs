@@ -201,6 +201,13 @@ async fn run_task(
             let counts = result.counts.insert(workspace.self_check_counts(&request.filter, context.job).await?);
             format!("{}\n{}", text::outcome(&plan, &done), self_check::counts_text(counts))
         }
+        Task::Judge(JudgeTask { purpose: Some(JudgePurpose::Adopt), run, .. }) => {
+            let adoption = match done.is_complete(&plan) {
+                true => format!("It is now the primary judge of {run}. Other runs keep theirs."),
+                false => "It is not adopted yet. Run the same command again.".into(),
+            };
+            format!("{}\n{adoption}", text::outcome(&plan, &done))
+        }
         Task::Measure(_) => text::measurement(&done),
         _ => text::outcome(&plan, &done),
     };

@@ -42,6 +42,7 @@ pub fn text(scores: &Scores, summary: &ScoreSummary) -> String {
             let doubts = counted(found.doubts, "likely doubt");
             match moves(found.boards[index].iter().map(|(run, change)| (run, *change))) {
                 Some(moved) => format!("The {doubts} could change these ranks: {moved}."),
+                None if found.doubts == 0 => "No open doubt is likely enough to change a rank.".into(),
                 None => format!("The {doubts} would change no rank."),
             }
         }));

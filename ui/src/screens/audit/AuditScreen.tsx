@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useOperation } from "../../api";
 import type { BoardAudit } from "../../api";
 import { useCommands } from "../../commands";
-import { Button, Empty, Failure, Kbd, Loading, Select } from "../../components";
+import { Button, Empty, Failure, Kbd, Loading, Select, IfAllowed } from "../../components";
 import { common, judgeName, promptGroupName, useText } from "../../i18n";
 import { openAudit, openReview, showScreen, useNavigation } from "../../state";
 import { AgreementView, VerdictTable } from "./AgreementView";
@@ -112,7 +112,9 @@ function Results({ boards }: { boards: BoardAudit[] }) {
             )}
           </header>
           <CorrectedScores board={board} />
-          <DrawForm runs={board.runs} />
+          <IfAllowed to="draw_audit">
+            <DrawForm runs={board.runs} />
+          </IfAllowed>
         </section>
         <Agreement board={board} />
         <SecondOpinions />

@@ -5,6 +5,7 @@ import { Button, Empty, Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
 import { useText } from "../../i18n";
 import { PlacedImage } from "../../shared/places/PlacedImage";
+import { useWhereabouts } from "../../shared/queue/presence";
 import { openAudit } from "../../state";
 import { BlindTexts } from "./BlindTexts";
 import { MarkForm } from "./MarkForm";
@@ -16,6 +17,7 @@ const leave = () => openAudit("results");
 export function BlindMarking() {
   const text = useText(strings);
   const { data: item, error, refetch } = useOperation("next_blind", null);
+  useWhereabouts("audit", item?.sample ?? null);
   useCommands([
     { id: "audit.leave", group: text.title, title: text.results, keys: ["Escape"], run: leave },
   ]);

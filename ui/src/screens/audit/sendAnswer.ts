@@ -27,12 +27,8 @@ async function store(item: BlindItem): Promise<void> {
   const { key, sample } = item;
   const { marks: dimension_scores, tags: error_tags } = formOf(item);
   const request = { key, sample, dimension_scores, error_tags };
-  const answer = await write("answer_blind", request, { refresh: "background" });
-  useAudit.setState(({ revealed }) => {
-    const others =
-      revealed.sample === sample ? revealed.answers.filter(({ run }) => run !== answer.run) : [];
-    return { revealed: { sample, answers: [...others, answer] } };
-  });
+  const answers = await write("answer_blind", request, { refresh: "background" });
+  useAudit.setState({ revealed: { sample, answers } });
   const next = await call("next_blind", null);
   // A read that began before the answer would bring this verdict back.
   await queryClient.cancelQueries({ queryKey });

@@ -1,8 +1,9 @@
+import { isServed } from "../../platform";
 import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
-    openFolder: "Open the folder",
+    openFolder: isServed ? "Download" : "Open the folder",
     title: "Export",
     format: "Format",
     chooseFormat: "Choose the format to export",
@@ -66,7 +67,7 @@ export const strings = defineStrings({
     done: (count: number, folder: string) => `Exported ${plural(count, "sample")} to ${folder}`,
   },
   zh: {
-    openFolder: "打开文件夹",
+    openFolder: isServed ? "下载" : "打开文件夹",
     title: "导出",
     format: "格式",
     chooseFormat: "选择导出格式",

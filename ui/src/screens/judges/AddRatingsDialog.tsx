@@ -11,6 +11,7 @@ import {
   Notices,
   PathField,
   Select,
+  useOverwrite,
 } from "../../components";
 import { common, formatCount, judgeName, useText } from "../../i18n";
 import { ReadFailure } from "../../shared/import/ReadFailure";
@@ -23,6 +24,7 @@ const KINDS = ["none", "judge", "person"] as const;
 interface Choice {
   kind?: RaterKind | null;
   scale?: string;
+  name?: string;
 }
 
 function Report({ report }: { report: RatingsReport }) {
@@ -67,7 +69,7 @@ function Columns({
   columns,
   onChange,
 }: {
-  columns: ColumnReading[];
+  columns: (ColumnReading & { name?: string })[];
   onChange: (column: string, choice: Choice) => void;
 }) {
   const text = useText(strings).ratings;
@@ -77,11 +79,12 @@ function Columns({
         <tr>
           <th>{text.column}</th>
           <th>{text.ratedBy}</th>
+          <th>{text.name}</th>
           <th>{text.scale}</th>
         </tr>
       </thead>
       <tbody>
-        {columns.map(({ column, kind, raters, scale, examples }) => (
+        {columns.map(({ column, kind, raters, name, scale, examples }) => (
           <tr key={column} data-column={column}>
             <th scope="row">
               <div className="truncate">{column}</div>
@@ -98,6 +101,18 @@ function Columns({
                 options={KINDS.map((value) => ({ value, label: text.kinds[value] }))}
                 onChange={(kind) => onChange(column, { kind: kind === "none" ? null : kind })}
               />
+            </td>
+            <td>
+              {raters.length === 1 && (
+                <input
+                  className="input"
+                  aria-label={`${text.name}: ${column}`}
+                  placeholder={raters[0]}
+                  disabled={kind === null}
+                  value={name ?? ""}
+                  onChange={(event) => onChange(column, { name: event.target.value })}
+                />
+              )}
             </td>
             <td>
               <input
@@ -126,6 +141,7 @@ export function AddRatingsDialog() {
   const [choices, setChoices] = useState(new Map<string, Choice>());
   const [skipInvalid, setSkipInvalid] = useState(false);
   const path = useDebounced(typed).trim();
+  const { overwrite, offer } = useOverwrite(path, text.overwrite);
   const preview = useQuery({
     ...operationOptions("preview_ratings", { path }),
     enabled: path !== "",
@@ -137,8 +153,9 @@ export function AddRatingsDialog() {
       path,
       run: run || undefined,
       skip_invalid: skipInvalid,
+      overwrite,
       mapping: {
-        columns: read.map(({ column, kind }) => ({ column, kind: kind ?? undefined })),
+        columns: read.map(({ column, kind, name }) => ({ column, kind: kind ?? undefined, name })),
         scales: Object.fromEntries(read.map(({ column, scale }) => [column, scale ?? ""])),
       },
     }),
@@ -184,6 +201,7 @@ export function AddRatingsDialog() {
         skipping={skipInvalid}
         onSkip={setSkipInvalid}
       />
+      {offer(adding.error)}
     </FormDialog>
   );
 }

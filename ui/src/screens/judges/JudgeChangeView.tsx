@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { useState } from "react";
-import { useAsyncAction, useOperation, write } from "../../api";
+import { useAsyncAction, useOperation, write, mayCall } from "../../api";
 import type { ChangedVerdict, GoldRanking, Judge, JudgeChange, RankedJudge } from "../../api";
 import { Button, Callout, classes, ErrorCallout, Select } from "../../components";
 import {
@@ -146,7 +146,7 @@ export function JudgeChangeView({ ranking, row }: { ranking: GoldRanking; row: R
           onChange={setChosen}
         />
         <span className="spacer" />
-        {!row.primary && (
+        {!row.primary && mayCall("adopt_judge") && (
           <Button
             icon={Check}
             title={text.adoptHint}

@@ -2,7 +2,7 @@ import { Download, FlaskConical, Scale, TableProperties } from "lucide-react";
 import { useState } from "react";
 import { useOperation } from "../../api";
 import type { GoldRanking, GoldSource, Judge } from "../../api";
-import { Button, Empty, Failure, Loading, Segmented } from "../../components";
+import { Button, Empty, Failure, Loading, Segmented, IfAllowed } from "../../components";
 import { canBeAsked, formatCount, judgeName, useText } from "../../i18n";
 import { openInferenceDialog } from "../../shared/inference/open";
 import { openAudit, showDialog, useHasJudge } from "../../state";
@@ -14,9 +14,11 @@ import { strings } from "./strings";
 
 function AddRatingsButton() {
   return (
-    <Button icon={TableProperties} onClick={() => showDialog({ kind: "add-ratings" })}>
-      {useText(strings).addRatings}
-    </Button>
+    <IfAllowed to="add_ratings">
+      <Button icon={TableProperties} onClick={() => showDialog({ kind: "add-ratings" })}>
+        {useText(strings).addRatings}
+      </Button>
+    </IfAllowed>
   );
 }
 
@@ -52,12 +54,14 @@ function Rankings({ rankings, first }: { rankings: GoldRanking[]; first: GoldRan
             <p className="muted">{text.intro}</p>
           </div>
           <AddRatingsButton />
-          <Button icon={Download} onClick={() => setExporting(true)}>
-            {text.exportGold}
-          </Button>
-          <Button variant="primary" icon={FlaskConical} onClick={() => tryJudge(row?.judge)}>
-            {text.tryJudge}
-          </Button>
+          <IfAllowed to="export_gold">
+            <Button icon={Download} onClick={() => setExporting(true)}>
+              {text.exportGold}
+            </Button>
+            <Button variant="primary" icon={FlaskConical} onClick={() => tryJudge(row?.judge)}>
+              {text.tryJudge}
+            </Button>
+          </IfAllowed>
         </header>
         <div className="row">
           <Segmented

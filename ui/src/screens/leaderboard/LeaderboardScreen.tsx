@@ -3,7 +3,16 @@ import { useRef, useState } from "react";
 import { useOperation, write } from "../../api";
 import type { Scores, TextMetric } from "../../api";
 import { useCommands } from "../../commands";
-import { Button, Callout, Checkbox, Empty, Failure, Loading, SearchBox } from "../../components";
+import {
+  Button,
+  Callout,
+  Checkbox,
+  Empty,
+  Failure,
+  Loading,
+  SearchBox,
+  IfAllowed,
+} from "../../components";
 import { common as commonStrings, useLocalised, useText } from "../../i18n";
 import { ConflictWarning } from "../../shared/conflicts/ConflictWarning";
 import { AddRunButton } from "../../shared/runs/AddRunButton";
@@ -129,7 +138,9 @@ export function LeaderboardScreen() {
   if (version === CURRENT && !boards.some(hasScores)) {
     return (
       <Empty icon={Trophy} title={text.noLabels} hint={text.noLabelsHint}>
-        <Button onClick={() => showDialog({ kind: "draft" })}>{text.draftLabels}</Button>
+        <IfAllowed to="draft_labels">
+          <Button onClick={() => showDialog({ kind: "draft" })}>{text.draftLabels}</Button>
+        </IfAllowed>
       </Empty>
     );
   }

@@ -1,5 +1,6 @@
 import { ArrowRight, ChevronRight, CircleCheck } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { mayCall } from "../../api";
 import { Button } from "../../components";
 import { formatCount, useLocalised, useText } from "../../i18n";
 import { withoutExcluded } from "../../shared/filter/counted";
@@ -21,7 +22,8 @@ import { useAttention, type Attention } from "./useAttention";
 /** The steps that do more than open the samples that wait. */
 const ACTIONS: Partial<Record<Step, () => void>> = {
   import: () => showDialog({ kind: "import" }),
-  draft: () => showDialog({ kind: "draft" }),
+  draft: () =>
+    mayCall("draft_labels") ? showDialog({ kind: "draft" }) : openReview({ queue: "unlabelled" }),
   unread: () => showDialog({ kind: "reader" }),
   review: () => openReview({ filter: { statuses: ["unreviewed"] } }),
   release: () => showScreen("changes"),

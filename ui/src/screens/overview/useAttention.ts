@@ -1,4 +1,11 @@
-import { call, useCount, useOperation, type Filter, type PredictionFault } from "../../api";
+import {
+  call,
+  useCount,
+  useOperation,
+  type Filter,
+  type PredictionFault,
+  mayCall,
+} from "../../api";
 import { countConflicts, openConflicts } from "../../shared/conflicts/open";
 import { withoutExcluded } from "../../shared/filter/counted";
 import { useRunScores } from "../../shared/scores/useRunScores";
@@ -70,7 +77,11 @@ export function useAttention(): Attention[] {
       count: useCount({ queue: "proposals" }).count,
       open: inQueue("proposals"),
     },
-    { matter: "unread", count: read && read.images - read.read, open: openUnread },
+    {
+      matter: "unread",
+      count: mayCall("reader_status") ? read && read.images - read.read : 0,
+      open: openUnread,
+    },
     { matter: "stale", count: hasStale ? stale.data?.total : 0, open: inQueue("stale") },
     {
       matter: "doubtfulVerdicts",

@@ -1,8 +1,9 @@
+import { isServed } from "../../platform";
 import { defineStrings } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
-    open: "Open the report",
+    open: isServed ? "Download the report" : "Open the report",
     title: "Write reports",
     intro:
       "A page for the leaderboard and one for each run, as HTML and Markdown, with the figures as JSON and CSV.",
@@ -20,7 +21,7 @@ export const strings = defineStrings({
     done: (page: string) => `Wrote the reports. They begin at ${page}`,
   },
   zh: {
-    open: "打开报告",
+    open: isServed ? "下载报告" : "打开报告",
     title: "生成报告",
     intro: "为排行榜和每个模型各生成一页 HTML 与 Markdown 报告，并附 JSON 与 CSV 数据。",
     folder: "文件夹",

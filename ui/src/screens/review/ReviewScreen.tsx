@@ -1,7 +1,7 @@
 import { Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
 import { useText } from "../../i18n";
-import { step } from "../../shared/queue/openQueue";
+import { advance } from "../../shared/queue/openQueue";
 import { toast, useNavigation } from "../../state";
 import { DoubtSheet } from "./doubtSheet/DoubtSheet";
 import { Neighbours } from "./Neighbours";
@@ -23,11 +23,9 @@ function CurrentSamples({ queue, isSheet }: { queue: ReviewQueue; isSheet: boole
   // A spot check measures the errors that the runs miss, so their doubts are hidden until the
   // reviewer has decided.
   const blind = query.queue === "spot_check" && (locating || (index >= 0 && !entryAt(index)?.left));
-  const advance = () => {
-    if (!step(1)) toast(text.end);
-  };
+  const onAdvance = () => advance(() => toast(text.end));
   return (
-    <Workbench id={current} nextId={entryAt(index + 1)?.id} blind={blind} onAdvance={advance} />
+    <Workbench id={current} nextId={entryAt(index + 1)?.id} blind={blind} onAdvance={onAdvance} />
   );
 }
 

@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { toCallError, useOperation } from "../../api";
-import { Failure, Loading } from "../../components";
+import { Callout, Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
+import { useText } from "../../i18n";
 import { Conflicts } from "../../shared/conflicts/Conflicts";
 import { requery } from "../../shared/queue/openQueue";
 import { useReadiness } from "../../shared/queue/readiness";
@@ -16,6 +17,7 @@ import { DetailsPane } from "./sample/DetailsPane";
 import { SampleBar } from "./sample/SampleBar";
 import { RenderingDialog } from "./selfCheck/RenderingDialog";
 import { SelfCheckFinding } from "./selfCheck/SelfCheckFinding";
+import { strings } from "./strings";
 
 interface WorkbenchProps {
   id: string;
@@ -32,6 +34,7 @@ interface WorkbenchProps {
  */
 export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
   const { data: shown, error, refetch } = useOperation("sample", { id }, { keepPrevious: true });
+  const text = useText(strings);
   const loaded = shown?.id === id ? shown : undefined;
   const [detailsShown, showDetails] = useLayout("review.details", false);
   const view = useRunView();
@@ -76,6 +79,7 @@ export function Workbench({ id, nextId, blind, onAdvance }: WorkbenchProps) {
       {shown && !blind && !isDocument(shown) && (
         <SelfCheckFinding sample={shown} active={shown === loaded} />
       )}
+      {shown?.runs_withheld && <Callout tone="neutral">{text.runsWithheld}</Callout>}
       <RenderingDialog sample={loaded} />
       <Split name="sampleDetails" firstPercent={76} minSizes={[550, 200]}>
         {shown && isDocument(shown) ? (

@@ -2,6 +2,7 @@ import { defineStrings, formatCount, plural } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    runsWithheld: "The runs are hidden on this sample until its blind audit has been answered.",
     leaderboard: "Leaderboard",
     sinceImport: "Each score has its change since the import",
     overall: "Overall ≈",
@@ -11,6 +12,7 @@ export const strings = defineStrings({
     conflicts: (count: number) => plural(count, "conflict"),
   },
   zh: {
+    runsWithheld: "此样本的盲评完成之前，各模型的结果不会显示。",
     leaderboard: "排行榜",
     sinceImport: "得分后附有导入以来的变化",
     overall: "总分 ≈",

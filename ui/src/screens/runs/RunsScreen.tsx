@@ -2,7 +2,7 @@ import { Layers, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { write } from "../../api";
 import type { RunChange, RunInfo, RunScore } from "../../api";
-import { Badge, Button, classes, Empty, IconButton, Select } from "../../components";
+import { Badge, Button, classes, Empty, IconButton, Select, IfAllowed } from "../../components";
 import { common, formatCount, judgeName, promptGroupName, useText } from "../../i18n";
 import { openInferenceDialog } from "../../shared/inference/open";
 import { strings as callStrings } from "../../shared/inference/strings";
@@ -19,13 +19,15 @@ import { strings } from "./strings";
 function CallButton({ task, run }: { task: "predict" | "judge" | "describe"; run?: string }) {
   const { buttons, titles } = useText(callStrings);
   return (
-    <Button
-      small={run !== undefined}
-      title={titles[task]}
-      onClick={() => openInferenceDialog({ task, run })}
-    >
-      {buttons[task]}
-    </Button>
+    <IfAllowed to="start_calls">
+      <Button
+        small={run !== undefined}
+        title={titles[task]}
+        onClick={() => openInferenceDialog({ task, run })}
+      >
+        {buttons[task]}
+      </Button>
+    </IfAllowed>
   );
 }
 

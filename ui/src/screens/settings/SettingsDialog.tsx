@@ -9,7 +9,7 @@ const change = (part: PreferenceChange) => void setPreferences(part).catch(toast
 
 export function SettingsDialog() {
   const text = useText(strings);
-  const { preferences } = useSession();
+  const { preferences, role } = useSession();
   const [author, setAuthor] = useState(preferences.author);
   const saveAuthor = () => {
     const name = author.trim();
@@ -29,6 +29,7 @@ export function SettingsDialog() {
             label={text.author}
             hint={text.authorHint}
             value={author}
+            readOnly={role !== "owner"}
             onChange={setAuthor}
             onBlur={saveAuthor}
           />

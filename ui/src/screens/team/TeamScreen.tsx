@@ -1,11 +1,13 @@
 import { FileDiff, GitMerge, Scissors } from "lucide-react";
+import { isServed } from "../../platform";
 import { useOperation, write } from "../../api";
 import { useCommands } from "../../commands";
-import { Button, Callout, Failure, Figures, Loading } from "../../components";
+import { Button, Callout, Failure, Figures, Loading, IfAllowed } from "../../components";
 import { useText } from "../../i18n";
 import { Conflicts } from "../../shared/conflicts/Conflicts";
 import { openReview, showDialog, toast, toastError, useOverview } from "../../state";
 import { Agreement } from "./Agreement";
+import { People } from "./People";
 import { Progress } from "./Progress";
 import { strings } from "./strings";
 
@@ -27,6 +29,7 @@ export function useTeamCommands(isShown: boolean): void {
       group: text.title,
       title: `${text[kind].title}…`,
       keys: isShown ? [key] : [],
+      needs: "merge",
       run: () => showDialog({ kind }),
     })),
   );
@@ -41,15 +44,23 @@ function SampleConflicts({ count }: { count: number }) {
   };
   useCommands([
     { id: "team.conflicts", group: text.title, title: text.settle, keys: ["c"], run: review },
-    { id: "team.merge-all", group: text.title, title: text.mergeAll, run: mergeAll },
+    {
+      id: "team.merge-all",
+      group: text.title,
+      title: text.mergeAll,
+      needs: "settle_all",
+      run: mergeAll,
+    },
   ]);
   return (
     <Callout tone="warn">
       <div className="row">
         <p className="spacer">{text.inConflict(count)}</p>
-        <Button small title={text.mergeAllHint} onClick={() => void mergeAll()}>
-          {text.mergeAll}
-        </Button>
+        <IfAllowed to="settle_all">
+          <Button small title={text.mergeAllHint} onClick={() => void mergeAll()}>
+            {text.mergeAll}
+          </Button>
+        </IfAllowed>
         <Button small variant="primary" onClick={review}>
           {text.settle}
         </Button>
@@ -68,20 +79,23 @@ export function TeamScreen() {
         <header className="row">
           <div className="spacer">
             <h1>{text.title}</h1>
-            <p className="muted">{text.intro}</p>
+            <p className="muted">{isServed ? text.servedIntro : text.intro}</p>
           </div>
-          {ACTIONS.map(({ kind, icon }) => (
-            <Button
-              key={kind}
-              name={kind}
-              icon={icon}
-              variant={kind === "merge" ? "primary" : "default"}
-              onClick={() => showDialog({ kind })}
-            >
-              {text[kind].button}
-            </Button>
-          ))}
+          <IfAllowed to="merge">
+            {ACTIONS.map(({ kind, icon }) => (
+              <Button
+                key={kind}
+                name={kind}
+                icon={icon}
+                variant={kind === "merge" ? "primary" : "default"}
+                onClick={() => showDialog({ kind })}
+              >
+                {text[kind].button}
+              </Button>
+            ))}
+          </IfAllowed>
         </header>
+        <People />
         <Conflicts conflicts={conflicts} />
         {counts.conflicts > 0 && <SampleConflicts count={counts.conflicts} />}
         {!team && (error ? <Failure error={error} onRetry={refetch} /> : <Loading />)}

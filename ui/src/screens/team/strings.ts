@@ -4,6 +4,7 @@ export const strings = defineStrings({
   en: {
     title: "Team",
     intro: "Each person works on a copy or a share. Merge their work here, in any order.",
+    servedIntro: "Everyone works in this one workspace. A queue deals each person other samples.",
     samples: "Samples",
     annotators: "Annotators",
     overlap: "Done by two or more",
@@ -99,6 +100,7 @@ export const strings = defineStrings({
   zh: {
     title: "团队",
     intro: "每人在自己的副本或分包上工作，再到这里合并，顺序不限。",
+    servedIntro: "所有人都在这一个工作区中工作，队列会给每人分配不同的样本。",
     samples: "样本",
     annotators: "标注员",
     overlap: "多人已做的样本",

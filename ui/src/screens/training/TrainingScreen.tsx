@@ -13,6 +13,7 @@ export function useTrainingCommands(): void {
       id: `engine.${id}`,
       group: text.title,
       title: text.tools[id],
+      needs: "write_pairs",
       run: () => openTrainingTool(id),
     })),
   );

@@ -1,9 +1,11 @@
+import { download, isServed } from "../../platform";
 import { write } from "../../api";
 import { toastError } from "../../state";
 
-/** Opens an export's folder, or a report's page, with the system's program for it. */
+/** Opens an export's folder, or a report's page, with the system's program for it. A browser downloads it. */
 export function openOutput(path: string): void {
-  write("open_output", path, { refresh: "none" }).catch(toastError);
+  if (isServed) download(path);
+  else write("open_output", path, { refresh: "none" }).catch(toastError);
 }
 
 /** A folder beside the workspace's file, named after it. */

@@ -10,6 +10,7 @@ import { AllowFolder } from "./AllowFolder";
 import type { Target } from "./following";
 import { strings } from "./strings";
 import { useFramePointer, type PointerActions } from "./useFramePointer";
+import { useSource } from "./useSource";
 import { useFollowing, useViewport, type ViewportControl } from "./useViewport";
 import type { Point } from "./viewport";
 
@@ -80,6 +81,7 @@ function ImageViewer(props: ImageViewerProps) {
   const pointerHandlers = useFramePointer(viewport, props);
   useFollowing(viewport, target);
   const { x, y, scale, shown, quarterTurns, zoom, pan, fit, actualSize, rotate } = viewport;
+  const source = useSource(url, image, scale);
   const zoomIn = () => zoom(ZOOM_STEP);
   const zoomOut = () => zoom(1 / ZOOM_STEP);
   const invert = () => setInverted(!inverted);
@@ -126,7 +128,7 @@ function ImageViewer(props: ImageViewerProps) {
       <div ref={frame} className="image-frame" {...pointerHandlers}>
         <img
           key={url}
-          src={url}
+          src={source}
           alt={image.path}
           draggable={false}
           onError={onError}

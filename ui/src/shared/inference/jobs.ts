@@ -1,6 +1,6 @@
 // The details of the model jobs. They are loaded after each poll while such a job runs.
 
-import { call, cancelJob, onJobsPolled, poll, refresh, write } from "../../api";
+import { call, cancelJob, onJobsPolled, poll, refresh, write, mayCall } from "../../api";
 import type { CallJob, CallRequest } from "../../api";
 import { currentText } from "../../i18n";
 import { createWorkspaceStore, toast, toastError } from "../../state";
@@ -47,7 +47,7 @@ onJobsPolled((running) => {
   const mayHaveChanged =
     running.some((job) => job.kind === "model") || useCallJobs.getState().jobs.some(isRunning);
   // A load that fails is tried again after the next poll.
-  if (mayHaveChanged && !isLoading) loadDetails().catch(() => undefined);
+  if (mayHaveChanged && !isLoading && mayCall("call_jobs")) loadDetails().catch(() => undefined);
 });
 
 function follow(started: CallJob[]): void {

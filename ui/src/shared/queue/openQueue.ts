@@ -15,7 +15,15 @@ import {
   type QueueEvent,
   type QueuePage,
 } from "../../api";
-import { createWorkspaceStore, setReviewSample, toastError, useNavigation } from "../../state";
+import { useConnection } from "../../platform";
+import {
+  createWorkspaceStore,
+  setReviewQuery,
+  setReviewSample,
+  toastError,
+  useNavigation,
+} from "../../state";
+import { isWithOthers, whereaboutsTold } from "./presence";
 
 export const PAGE_SIZE = 64;
 
@@ -201,18 +209,33 @@ export function step(by: number): boolean {
   return true;
 }
 
-/** Moves to the next sample that is not done. False when every other sample is done. */
-export async function goToNextUndone(): Promise<boolean> {
+/** Moves to the next sample that is not done, and not someone else's. False when every other sample is done. */
+export async function goToNextUndone(from = currentIndex() ?? -1): Promise<boolean> {
   const opened = shownQueue();
-  const from = currentIndex() ?? -1;
   if (!opened) return true;
   const { queue } = opened;
   let index = from + 1;
   while (cachedEntry(queue, index)?.done) index++;
-  if (cachedEntry(queue, index)) return goTo(index);
-  const found = await countAsMoving(call("next_open", { queue, position: from < 0 ? null : from }));
+  if (cachedEntry(queue, index) && !isWithOthers()) return goTo(index);
+  const ask = () => call("next_open", { queue, position: from < 0 ? null : from });
+  const found = await countAsMoving(whereaboutsTold().then(ask));
   return found !== null && goTo(found);
 }
+
+/** Moves on after a decision: to the next sample, or among other people to the next of one's own. */
+export function advance(onEnd: () => void): void {
+  if (isWithOthers()) goToNextUndone().then((hasMoved) => hasMoved || onEnd(), toastError);
+  else if (!step(1)) onEnd();
+}
+
+// A server that has restarted no longer has the queue.
+useConnection.subscribe(({ opened: connections }, before) => {
+  const { opened } = useOpenQueue.getState();
+  if (!opened || connections === before.opened) return;
+  call("queue_position", { queue: opened.queue, sample: "" }).catch(() =>
+    setReviewQuery({ ...useNavigation.getState().reviewQuery }),
+  );
+});
 
 const queueEvents = new SerialQueue();
 

@@ -3,6 +3,7 @@ import { defineStrings } from "../../i18n";
 
 export const strings = defineStrings({
   en: {
+    alsoHere: (names: string[]) => `${names.join(", ")} ${names.length > 1 ? "are" : "is"} here`,
     queue: "Queue",
     queues: {
       all: "All samples",
@@ -18,6 +19,7 @@ export const strings = defineStrings({
     } satisfies Record<Queue, string>,
   },
   zh: {
+    alsoHere: (names) => `${names.join("、")} 正在查看`,
     queue: "队列",
     queues: {
       all: "全部样本",

@@ -1,14 +1,21 @@
 import { Plus } from "lucide-react";
 import type { ComponentProps } from "react";
-import { Button } from "../../components";
+import { Button, IfAllowed } from "../../components";
 import { useText } from "../../i18n";
 import { showDialog } from "../../state";
 import { strings } from "./strings";
 
 export function AddRunButton(look: Pick<ComponentProps<typeof Button>, "small" | "variant">) {
   return (
-    <Button variant="primary" icon={Plus} {...look} onClick={() => showDialog({ kind: "add-run" })}>
-      {useText(strings).addRun}
-    </Button>
+    <IfAllowed to="add_run">
+      <Button
+        variant="primary"
+        icon={Plus}
+        {...look}
+        onClick={() => showDialog({ kind: "add-run" })}
+      >
+        {useText(strings).addRun}
+      </Button>
+    </IfAllowed>
   );
 }

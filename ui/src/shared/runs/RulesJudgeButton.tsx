@@ -1,6 +1,6 @@
 import { Gavel } from "lucide-react";
 import { useAsyncAction, write } from "../../api";
-import { Button, Tooltip } from "../../components";
+import { Button, Tooltip, IfAllowed } from "../../components";
 import { useText } from "../../i18n";
 import { toast, toastError, useIsDocumentScheme } from "../../state";
 import { strings } from "./strings";
@@ -16,10 +16,12 @@ export function RulesJudgeButton({ runs }: { runs: string[] }) {
   });
   if (useIsDocumentScheme() || runs.length === 0) return null;
   return (
-    <Tooltip content={text.judgeByRulesHint}>
-      <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.run()}>
-        {text.judgeByRules}
-      </Button>
-    </Tooltip>
+    <IfAllowed to="judge_by_rules">
+      <Tooltip content={text.judgeByRulesHint}>
+        <Button small icon={Gavel} disabled={judging.isPending} onClick={() => judging.run()}>
+          {text.judgeByRules}
+        </Button>
+      </Tooltip>
+    </IfAllowed>
   );
 }

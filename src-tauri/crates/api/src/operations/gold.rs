@@ -6,15 +6,15 @@ use errata_core::import::{ColumnReading, RatingsReport, RatingsRequest};
 use errata_core::training::GeneratedSetReport;
 
 operations! { caller, job:
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     rank_judges(() => ()) -> Vec<GoldRanking> { caller.workspace()?.rank_judges(&job).await }
 
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     judge_change(request => JudgeChangeRequest) -> JudgeChange {
-        caller.workspace()?.judge_change(&request, &job).await
+        caller.blinded(caller.workspace()?.judge_change(&request, &job).await?).await
     }
 
-    #[kind = Job, host = []]
+    #[kind = Job, host = [], role = Curator]
     adopt_judge(judge => Judge) -> Adoption { caller.workspace()?.adopt_judge(&caller.author(), &judge, &job).await }
 
     #[kind = Job, host = [Files]]

@@ -12,8 +12,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use ts_rs::TS;
 
-use crate::Caller;
 use crate::bindings::{Bindings, Signature};
+use crate::{Caller, Role};
 
 /// How an operation runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,8 @@ pub struct Operation {
     pub name: &'static str,
     pub kind: OperationKind,
     pub host: &'static [HostAccess],
+    /// The least role that may call it.
+    pub role: Role,
     pub(crate) doc: &'static [&'static str],
     pub(crate) run: Handler,
     /// Adds the types of the request and the response to the bindings, and returns their names.
@@ -62,17 +64,19 @@ pub struct Operation {
 }
 
 /// Declares a file's `OPERATIONS`. Each states its kind and its access to the host, and neither has a default.
+/// It is the owner's alone unless it states a `role`.
 /// In a body, the two names before the colon are the `&Caller` and the `Arc<Job>` of this call.
 macro_rules! operations {
     ($caller:ident, $job:ident: $(
         $(#[doc = $doc:literal])*
-        #[kind = $kind:ident $(($read_kind:ident))?, host = [$($host:ident),*]]
+        #[kind = $kind:ident $(($read_kind:ident))?, host = [$($host:ident),*] $(, role = $role:ident)?]
         $name:ident($request:pat => $Request:ty) -> $Response:ty $body:block
     )*) => {
         pub(super) const OPERATIONS: &[$crate::Operation] = &[$($crate::Operation {
             name: stringify!($name),
             kind: $crate::OperationKind::$kind $(($crate::ReadKind::$read_kind))?,
             host: &[$($crate::HostAccess::$host),*],
+            role: [$($crate::Role::$role,)? $crate::Role::Owner][0],
             doc: &[$($doc),*],
             run: |$caller, $job, request| Box::pin(async move {
                 // Not every body needs both.
@@ -103,6 +107,7 @@ mod gold;
 mod import;
 mod inference;
 mod pages;
+mod people;
 mod reading;
 mod release;
 mod review;
@@ -134,6 +139,7 @@ const BY_SUBJECT: &[&[Operation]] = &[
     inference::OPERATIONS,
     training::OPERATIONS,
     team::OPERATIONS,
+    people::OPERATIONS,
     release::OPERATIONS,
 ];
 

@@ -16,25 +16,25 @@ requests! {
 }
 
 operations! { caller, job:
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     page_results(request => SampleRequest) -> PageResults {
         caller.session.open_workspace()?.page_results(&request.id, &job).await
     }
 
-    #[kind = Read(Pure), host = []]
+    #[kind = Read(Pure), host = [], role = Reviewer]
     table_grid(table => MarkupRequest) -> Grid { block_in_place(|| pages::table_grid(&table.markup)) }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     change_table(table => TableRequest) -> String {
         block_in_place(|| pages::change_table(&table.markup, &table.change))
     }
 
-    #[kind = Read(Pure), host = []]
+    #[kind = Read(Pure), host = [], role = Reviewer]
     compare_tables(pair => MarkupPair) -> TableComparison {
         block_in_place(|| pages::compare_tables(&pair.gt, &pair.pred))
     }
 
-    #[kind = Read(Pure), host = []]
+    #[kind = Read(Pure), host = [], role = Reviewer]
     explain_formula(pair => MarkupPair) -> FormulaMatch { Ok(block_in_place(|| cdm::explain(&pair.gt, &pair.pred))) }
 
     #[kind = Read(Pure), host = []]

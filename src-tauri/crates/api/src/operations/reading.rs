@@ -14,7 +14,7 @@ operations! { caller, job:
     #[kind = Read(Plain), host = [Files]]
     reader_status(() => ()) -> ReaderStatus { caller.reader_status().await }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     unread_samples(() => ()) -> Vec<String> { caller.workspace()?.unread_samples().await }
 
     /// Fetches the reader's models from their makers, unless they are here.
@@ -30,7 +30,7 @@ operations! { caller, job:
     read_images(() => ()) -> ReadReport { caller.read_images(&job).await }
 
     /// Has the reader take these samples next.
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Reviewer]
     read_first(request => ReadFirstRequest) -> () {
         caller.workspace().map(|workspace| workspace.read_first(request.samples))
     }

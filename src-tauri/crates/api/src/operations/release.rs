@@ -15,11 +15,14 @@ requests! {
 
 operations! { caller, job:
     /// Validates the set, which reads every image.
-    #[kind = Job, host = [Files]]
-    check(request => ValidationRequest) -> ValidationReport { caller.workspace()?.validate(&request, &job).await }
+    #[kind = Job, host = [Files], role = Curator]
+    check(request => ValidationRequest) -> ValidationReport {
+        caller.require_owner_if(request.train.is_some())?;
+        caller.workspace()?.validate(&request, &job).await
+    }
 
     /// Waives findings. A null reason withdraws the waivers.
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Curator]
     waive(request => WaiveRequest) -> Applied {
         caller.workspace()?.waive(&caller.author(), &request.keys, request.reason.as_deref()).await
     }
@@ -28,21 +31,24 @@ operations! { caller, job:
     #[kind = Job, host = [Files]]
     relink(folder => PathRequest) -> Relinked { caller.workspace()?.relink(Path::new(&folder.path), &job).await }
 
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Curator]
     accept_images(request => SamplesRequest) -> Applied {
         caller.workspace()?.accept_images(&caller.author(), &request.samples, &job).await
     }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     versions(() => ()) -> Vec<Version> { caller.workspace()?.versions().await }
 
     /// Validates the set and freezes a version. Fails with `blocked` while validation finds a blocker.
-    #[kind = Job, host = [Files]]
-    freeze(request => FreezeRequest) -> Version { caller.workspace()?.freeze(&caller.author(), &request, &job).await }
+    #[kind = Job, host = [Files], role = Curator]
+    freeze(request => FreezeRequest) -> Version {
+        caller.require_owner_if(request.train.is_some())?;
+        caller.workspace()?.freeze(&caller.author(), &request, &job).await
+    }
 
-    #[kind = Read(Cancellable), host = []]
-    diff(request => DiffRequest) -> Difference { caller.workspace()?.diff(&request, &job).await }
+    #[kind = Read(Cancellable), host = [], role = Curator]
+    diff(request => DiffRequest) -> Difference { caller.blinded(caller.workspace()?.diff(&request, &job).await?).await }
 
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Curator]
     revert(request => RevertRequest) -> Applied { caller.workspace()?.revert(&caller.author(), &request, &job).await }
 }

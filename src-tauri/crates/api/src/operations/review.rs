@@ -23,86 +23,97 @@ requests! {
 }
 
 operations! { caller, job:
-    #[kind = Read(Plain), host = []]
-    overview(() => ()) -> Overview { caller.interactive()?.overview().await }
+    #[kind = Read(Plain), host = [], role = Reviewer]
+    overview(() => ()) -> Overview {
+        let mut overview = caller.interactive()?.overview().await?;
+        if caller.guest_name().is_some() {
+            overview.path.clone_from(&overview.name);
+        }
+        Ok(overview)
+    }
 
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     attributes(() => ()) -> Vec<Attribute> { caller.session.open_workspace()?.attributes(&job).await }
 
     /// The request is how many minutes the person's clock is ahead of UTC.
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     days_of_work(minutes => i32) -> Vec<DayOfWork> { caller.workspace()?.days_of_work(minutes, &job).await }
 
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     samples_worked_on(request => WorkRequest) -> Vec<String> {
         caller.workspace()?.samples_worked_on(&request, &job).await
     }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     parse_filter(written => String) -> Filter { written.parse::<Filter>() }
 
-    #[kind = Read(Cancellable), host = []]
-    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&query, &job).await }
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
+    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(caller.allowed(&query)?, &job).await }
 
     /// The ids of `list`, and nothing else.
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     ids(query => Query) -> Vec<String> {
-        Ok(caller.workspace()?.list(&query, &job).await?.into_iter().map(|listed| listed.id).collect())
+        Ok(caller.workspace()?.list(caller.allowed(&query)?, &job).await?.into_iter().map(|listed| listed.id).collect())
     }
 
-    #[kind = Read(Cancellable), host = []]
-    first_page(query => Query) -> FirstPage { caller.workspace()?.first_page(&query, &job).await }
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
+    first_page(query => Query) -> FirstPage {
+        let is_a_count = query.limit == Some(0);
+        caller.workspace()?.first_page(if is_a_count { &query } else { caller.allowed(&query)? }, &job).await
+    }
 
     /// Fixes a queue's samples and order for reviewing, and closes this caller's earlier queue.
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     open_queue(QueueRequest { query, sample, page_size } => QueueRequest) -> OpenedQueue {
-        caller.open_queue(&query, sample.as_deref(), page_size, &job).await
+        caller.open_queue(caller.allowed(&query)?, sample.as_deref(), page_size, &job).await
     }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     queue_page(QueuePageRequest { queue, start, count } => QueuePageRequest) -> QueuePage {
         caller.queue(queue).await?.page(&caller.interactive()?, start, count, &job).await
     }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     queue_position(QueuePositionRequest { queue, sample } => QueuePositionRequest) -> Option<usize> {
         Ok(caller.queue(queue).await?.position_of(&sample))
     }
 
-    /// The position of the first entry that is not done after this one, else before it.
-    #[kind = Read(Plain), host = []]
+    /// The position of the first entry that is not done after this one, else before it. People who work through one
+    /// queue at the same time are given different entries.
+    #[kind = Read(Plain), host = [], role = Reviewer]
     next_open(NextOpenRequest { queue, position } => NextOpenRequest) -> Option<usize> {
-        caller.queue(queue).await?.next_open(&caller.interactive()?, position, &job).await
+        let deal = caller.deal().await?;
+        caller.queue(queue).await?.next_open(&caller.interactive()?, position, &deal, &job).await
     }
 
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Reviewer]
     note_in_queue(QueueEventRequest { queue, sample, sighting } => QueueEventRequest) -> () {
         caller.queue(queue).await?.note(&sample, sighting);
         Ok(())
     }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     rows(request => RowsRequest) -> Vec<Row> {
-        caller.interactive()?.rows(&request.ids, request.run.as_deref(), request.judge.as_deref()).await
+        caller.blinded(caller.interactive()?.rows(&request.ids, request.run.as_deref(), request.judge.as_deref()).await?).await
     }
 
-    #[kind = Read(Plain), host = []]
-    sample(request => SampleRequest) -> SampleView { caller.interactive()?.sample(&request.id).await }
+    #[kind = Read(Plain), host = [], role = Reviewer]
+    sample(request => SampleRequest) -> SampleView { caller.blinded(caller.interactive()?.sample(&request.id).await?).await }
 
     /// Where the words of `typed` are on the image. Null means the stored label, or the region's text.
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     places(PlacesRequest { id, region, typed } => PlacesRequest) -> PlacesView {
         caller.interactive()?.places(&id, region.as_deref(), typed.as_deref()).await
     }
 
     /// The diff of `left` against each of `rights`.
-    #[kind = Read(Pure), host = []]
+    #[kind = Read(Pure), host = [], role = Reviewer]
     diffs(texts => TextsRequest) -> Vec<Vec<Piece>> {
         caller.interactive()?.text_diffs(&texts.left, &texts.rights, texts.by_word == Some(true)).await
     }
 
     /// Where this caller left off reviewing. The first answer is the sample that was asked for at launch, if one was.
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     bookmark(() => ()) -> Option<Bookmark> {
         match caller.session.take_launch_sample() {
             Some(sample) => Ok(Some(Bookmark { query: Query::default(), sample: Some(sample) })),
@@ -110,6 +121,6 @@ operations! { caller, job:
         }
     }
 
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Reviewer]
     set_bookmark(bookmark => Bookmark) -> () { caller.interactive()?.set_bookmark(caller.guest_name(), &bookmark).await }
 }

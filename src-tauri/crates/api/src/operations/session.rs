@@ -6,6 +6,7 @@ use errata_core::{Backup, Restored};
 
 use super::{JobRequest, PathRequest};
 use crate::Demo;
+use crate::browsing::{FolderListing, browse};
 use crate::session::{Poll, SessionState};
 use crate::settings::PreferenceChange;
 
@@ -16,7 +17,7 @@ requests! {
 }
 
 operations! { caller, job:
-    #[kind = Read(Plain), host = [Files]]
+    #[kind = Read(Plain), host = [Files], role = Reviewer]
     session(() => ()) -> SessionState { Ok(caller.session_state()) }
 
     #[kind = Write, host = [Files]]
@@ -41,6 +42,7 @@ operations! { caller, job:
 
     #[kind = Write, host = [Files]]
     close(() => ()) -> SessionState {
+        caller.session.require_not_served()?;
         caller.session.close().await;
         Ok(caller.session_state())
     }
@@ -63,20 +65,25 @@ operations! { caller, job:
         caller.session.restore(Path::new(&request.workspace), Path::new(&request.backup), job).await
     }
 
+    /// What a folder holds, for choosing a path where there is no system dialog.
+    #[kind = Read(Plain), host = [Files]]
+    browse(folder => PathRequest) -> FolderListing { browse(&folder.path, caller.workspace()?.path()) }
+
     /// The one poll. It is cheap enough to call a few times a second, and works with no workspace open.
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     pulse(() => ()) -> Poll { caller.session.poll().await }
 
     /// Cancels the read that this caller sent with the ticket, if it is still running.
-    #[kind = Write, host = []]
+    #[kind = Write, host = [], role = Reviewer]
     abandon(read => TicketRequest) -> () {
         caller.abandon(read.ticket);
         Ok(())
     }
 
-    /// Cancels one job. It does nothing if the job has ended.
-    #[kind = Write, host = []]
+    /// Cancels one job. It does nothing if the job has ended. A guest can cancel only their own.
+    #[kind = Write, host = [], role = Reviewer]
     cancel_job(request => JobRequest) -> () {
+        caller.require_owner_if(!caller.has_started(request.id))?;
         caller.session.jobs.cancel(request.id);
         Ok(())
     }

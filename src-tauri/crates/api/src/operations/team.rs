@@ -7,7 +7,7 @@ use errata_core::team::{MergeReport, PatchReport, PatchRequest, ShareRequest, Sh
 use super::PathRequest;
 
 operations! { caller, job:
-    #[kind = Read(Cancellable), host = []]
+    #[kind = Read(Cancellable), host = [], role = Reviewer]
     team(() => ()) -> Team { caller.workspace()?.team(&job).await }
 
     #[kind = Job, host = [Files]]

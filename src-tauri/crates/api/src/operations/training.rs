@@ -39,7 +39,7 @@ operations! { caller, job:
         training::write_charts(caller.workspace().ok().as_ref(), &request, &job).await
     }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     drawn_parts(request => SampleRequest) -> Vec<DrawnPart> { caller.workspace()?.drawn_parts(&request.id).await }
 
     #[kind = Read(Plain), host = []]
@@ -48,7 +48,7 @@ operations! { caller, job:
     #[kind = Job, host = [Files]]
     write_pairs(request => PairsRequest) -> GeneratedSetReport { caller.workspace()?.write_pairs(&request, &job).await }
 
-    #[kind = Read(Plain), host = []]
+    #[kind = Read(Plain), host = [], role = Reviewer]
     rendering(part => LabelPart) -> RenderedLabel { caller.workspace()?.rendering(&part).await }
 
     #[kind = Write, host = [Files]]

@@ -20,6 +20,11 @@ impl SettingsFile {
         Self(folder.join("settings.json"))
     }
 
+    /// Another file of values, which is kept in the same way.
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
+    }
+
     /// Reads the file anew, since another window may have changed it.
     pub fn read(&self) -> Values {
         self.parse().ok().flatten().unwrap_or_default()

@@ -1,5 +1,6 @@
 //! A person's settings: their preferences, recent workspaces and recent model jobs. No workspace holds any of it.
 
+mod access;
 mod file;
 mod models;
 mod recent_calls;
@@ -7,6 +8,7 @@ mod recent_calls;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use access::{Access, DEFAULT_PORT, Invitations, Invited, SIGN_IN_LASTS, new_token, sign_in_url, token_hash};
 use errata_core::{Language, Result};
 use file::{SettingsFile, list_at, object_at, parse_items, parse_value};
 pub(crate) use recent_calls::request_for_judge;

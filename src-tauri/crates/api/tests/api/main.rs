@@ -4,4 +4,6 @@ mod bindings;
 mod callers;
 mod declarations;
 mod jobs;
+mod roles;
 mod support;
+mod together;

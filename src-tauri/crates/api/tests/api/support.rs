@@ -1,6 +1,6 @@
 //! A session on the demo, in a temporary folder.
 
-use errata_api::{Caller, Identity, UserSettings};
+use errata_api::{Caller, Identity, Role, UserSettings};
 use errata_core::ErrorCode;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -22,7 +22,11 @@ impl DemoSession {
     }
 
     pub fn guest(&self, name: &str) -> Caller {
-        Caller::new(self.owner.session.clone(), Identity::Guest(name.into()))
+        self.guest_as(name, Role::Reviewer)
+    }
+
+    pub fn guest_as(&self, name: &str, role: Role) -> Caller {
+        Caller::new(self.owner.session.clone(), Identity::Guest(name.into(), role))
     }
 }
 

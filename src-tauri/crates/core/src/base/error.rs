@@ -29,6 +29,8 @@ pub enum ErrorCode {
     Blocked,
     /// The built-in reader's models are missing or damaged. Fetching them would let the work go on.
     NoModels,
+    /// The caller's role does not allow it.
+    Forbidden,
     Cancelled,
     /// Another program is writing to the workspace.
     Busy,

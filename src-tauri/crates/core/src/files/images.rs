@@ -51,6 +51,15 @@ pub(crate) fn decode_if_transparent(file: &Path) -> ImageResult<Option<DynamicIm
     Ok(is_transparent.then(|| on_white(image.into())))
 }
 
+/// Decodes an image that is in memory, upright and on white.
+pub(crate) fn decode_bytes(encoded: &[u8]) -> ImageResult<DynamicImage> {
+    let mut decoder = image::ImageReader::new(Cursor::new(encoded)).with_guessed_format()?.into_decoder()?;
+    let orientation = image::ImageDecoder::orientation(&mut decoder)?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(on_white(image))
+}
+
 /// As `decode_upright`, but light text on a transparent background is made dark, since on white it would vanish.
 pub(crate) fn decode_legible(file: &Path) -> ImageResult<DynamicImage> {
     let mut image = decode_with_alpha(file)?;

@@ -1,6 +1,8 @@
 //! Revisions: points in this copy's log, and what has changed between two of them.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::merge::merge_count;
@@ -13,7 +15,7 @@ use crate::model::log::Field;
 const MOST_EDITS_LISTED: usize = 2000;
 
 /// A point in this copy's log. It changes with every batch and every merge, whichever program made them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Revision {
     /// The id of the log's last batch. Unlike the numbers, it differs between two workspaces.
     pub(super) last_batch: String,
@@ -43,6 +45,11 @@ impl Revision {
         Ok(Some(Self::read(db).await?))
     }
 
+    /// The place of this revision's last batch in the log as it is `now`. None if a merge has renumbered the batches.
+    pub(crate) fn place_in(&self, now: &Self) -> Option<i64> {
+        (self.merges == now.merges).then_some(self.published)
+    }
+
     /// What was edited between `earlier` and this revision, which must be the snapshot's own.
     /// None if any sample may have changed: after a merge, an edit of the catalog, or very many edits.
     pub(crate) async fn edits_since(
@@ -70,6 +77,19 @@ impl Revision {
 impl Workspace {
     pub async fn revision(&self) -> Result<Revision> {
         Revision::read(&mut self.begin_read().await?).await
+    }
+
+    /// The samples that have been edited since a revision. None if any may have changed.
+    pub async fn edited_since(&self, earlier: Option<&Revision>) -> Result<Option<Vec<String>>> {
+        let mut db = self.begin_read().await?;
+        let edits = Revision::read(&mut db).await?.edits_since(&mut db, earlier).await?;
+        Ok(edits.map(|edits| Vec::from_iter(BTreeSet::from_iter(edits.into_iter().map(|edit| edit.sample)))))
+    }
+
+    /// The id of the batch that this file began with. It tells the workspace from a later one at the same path.
+    pub async fn first_batch_id(&self) -> Result<String> {
+        let sql = "SELECT coalesce((SELECT id FROM batch WHERE published IS NOT NULL ORDER BY seq LIMIT 1), '')";
+        Ok(sqlx::query_scalar(sql).fetch_one(self.begin_read().await?.connection()).await?)
     }
 
     /// How many samples' scores have yet to catch up with the log. It is 0 except after a large change.

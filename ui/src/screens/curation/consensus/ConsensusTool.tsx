@@ -2,7 +2,7 @@ import { ArrowRight, CircleCheck, PenLine } from "lucide-react";
 import { useCount } from "../../../api";
 import type { Query } from "../../../api";
 import { useCommands } from "../../../commands";
-import { Button, Empty, Tooltip } from "../../../components";
+import { Button, Empty, Tooltip, IfAllowed } from "../../../components";
 import { useText } from "../../../i18n";
 import { strings as readingStrings } from "../../../shared/reading/strings";
 import { openReview, showDialog, useOverview, useShownRunCount } from "../../../state";
@@ -36,9 +36,11 @@ export function ConsensusTool() {
   const reviewButtons = (
     <>
       {unlabelled > 0 && (
-        <Button icon={PenLine} onClick={() => showDialog({ kind: "draft" })}>
-          {draftTitle}…
-        </Button>
+        <IfAllowed to="draft_labels">
+          <Button icon={PenLine} onClick={() => showDialog({ kind: "draft" })}>
+            {draftTitle}…
+          </Button>
+        </IfAllowed>
       )}
       {modelMade > 0 && (
         <ReviewButton title={text.modelMade(modelMade)} keys="m" query={MODEL_MADE} />

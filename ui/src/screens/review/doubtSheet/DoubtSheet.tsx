@@ -1,5 +1,6 @@
 import { CircleCheck } from "lucide-react";
 import { useEffect, useLayoutEffect } from "react";
+import { useWhereabouts } from "../../../shared/queue/presence";
 import { useOperation, useRevision, useRunningJobs, type Filter } from "../../../api";
 import { Button, CursorList, Empty, ErrorCallout, Failure, Loading } from "../../../components";
 import { useText } from "../../../i18n";
@@ -94,6 +95,10 @@ function Rows() {
 
 /** The doubts of the whole set in one list, the likeliest first. */
 export function DoubtSheet() {
+  useWhereabouts(
+    "doubts",
+    useSheet(({ rows, cursor }) => rows[cursor]?.doubts[0]?.sample ?? null),
+  );
   const query = useNavigation((state) => state.reviewQuery);
   useCurrentSheet(query.filter ?? {});
   useSheetKeys();

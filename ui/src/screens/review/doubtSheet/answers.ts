@@ -5,8 +5,7 @@ import type { Convention, DoubtAnswer, DoubtState, ListedDoubt } from "../../../
 import { currentText } from "../../../i18n";
 import { saveDraftsOf } from "../../../shared/editor";
 import { stepHistory } from "../../../shared/undo/undo";
-import { setReviewSample, showScreen, toast, toastError } from "../../../state";
-import { wantDoubt } from "../doubts/wantedDoubt";
+import { setReviewSample, showScreen, toast, toastError, wantDoubt } from "../../../state";
 import { selectRegion } from "../page/state";
 import { idOf, isOpen, openDoubts, stateOf } from "./rows";
 import { moveTo, useSheet, whileAnswering } from "./store";

@@ -3,6 +3,7 @@
 
 import { callCancellable, call, toCallError } from "../../../api";
 import type { CallError, DoubtSummary, Filter, ListedDoubt } from "../../../api";
+import { whereaboutsTold } from "../../../shared/queue/presence";
 import { createWorkspaceStore, toastError } from "../../../state";
 import { idOf, isOpen, openDoubts, withRanking, type Row, type States } from "./rows";
 
@@ -124,6 +125,7 @@ async function read(signal: AbortSignal): Promise<void> {
   const isCurrent = () => !signal.aborted && useSheet.getState().basis === sheet.basis;
   readsUnderWay += 1;
   try {
+    await whereaboutsTold();
     const doubts = watchedDoubts(sheet);
     const found = await call("doubt_states", doubts);
     if (!isCurrent()) return;

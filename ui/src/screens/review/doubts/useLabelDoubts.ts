@@ -8,13 +8,12 @@ import { splice } from "../../../shared/diff/hunks";
 import type { Mark } from "../../../shared/places/places";
 import { pointAtDoubt, useDoubtMark } from "../../../shared/places/pointing";
 import { setCleared } from "../../../shared/queue/openQueue";
-import { toast } from "../../../state";
+import { toast, useWantedDoubt } from "../../../state";
 import { rewriteLabel } from "../actions";
 import { strings } from "./strings";
 import type { ReviewPosition } from "./useDoubtStepper";
 import { useDoubtStepper, useDoubtVisibility } from "./useDoubtStepper";
 import { useLatestDoubts, type FoundDoubts } from "./useLatestDoubts";
-import { useWantedDoubt } from "./wantedDoubt";
 
 async function accept(sample: string, label: string, { from, to, alternative, reason }: DoubtView) {
   const next = splice(label, from, to, alternative);

@@ -1,7 +1,6 @@
 import { useEffect, useState } from "react";
 import { useOperation, type DoubtView, type Query } from "../../../api";
-import { useNavigation } from "../../../state";
-import { useWantedDoubt } from "./wantedDoubt";
+import { useNavigation, useWantedDoubt } from "../../../state";
 
 const FOLLOW_TYPING_MS = 120;
 

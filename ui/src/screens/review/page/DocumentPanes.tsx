@@ -20,6 +20,7 @@ import { RegionList } from "./regions/RegionList";
 import { strings } from "./regions/strings";
 import { FiguresTable } from "./results/FiguresTable";
 import { Findings } from "./results/Findings";
+import { JudgedVerdict } from "./results/JudgedVerdict";
 import { worstMatches } from "./results/loss";
 import { Matches } from "./results/Matches";
 import { TagPicker } from "./results/Tags";
@@ -162,6 +163,9 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
       )}
       <div className="pane">
         {run !== undefined && <FiguresTable page={page} runs={runs} view={view} />}
+        {run !== undefined && (
+          <JudgedVerdict sample={sample} id={position.id} run={run} view={view} />
+        )}
         <ErrorCallout error={error} />
         <PageWarnings sample={sample} run={run} />
         <DoubtBanner page={page} doubts={doubts} />

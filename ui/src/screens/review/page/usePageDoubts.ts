@@ -5,12 +5,11 @@ import { refresh, write, type RegionDoubt } from "../../../api";
 import { currentText } from "../../../i18n";
 import { pointAtDoubt } from "../../../shared/places/pointing";
 import { setCleared } from "../../../shared/queue/openQueue";
-import { toast } from "../../../state";
+import { toast, useWantedDoubt } from "../../../state";
 import { rewriteLabel } from "../actions";
 import { strings } from "../doubts/strings";
 import { useDoubtStepper, useDoubtVisibility } from "../doubts/useDoubtStepper";
 import type { ReviewPosition } from "../doubts/useDoubtStepper";
-import { useWantedDoubt } from "../doubts/wantedDoubt";
 import { selectRegion, type Page } from "./state";
 
 export const storedContent = ({ sample, region }: Page) =>

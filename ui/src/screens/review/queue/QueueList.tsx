@@ -5,6 +5,7 @@ import { classes, CutInTheMiddle, StatusMark } from "../../../components";
 import { useLocalised, useText } from "../../../i18n";
 import { Reason } from "../../../shared/editor/Reason";
 import { goTo } from "../../../shared/queue/openQueue";
+import { OthersHere } from "../../../shared/queue/OthersHere";
 import { useRowReason } from "../doubts/rowReason";
 import { strings } from "./strings";
 import { useEntries, type ReviewQueue } from "./useQueue";
@@ -49,6 +50,7 @@ const Entry = memo(function Entry({
     >
       <StatusMark status={entry.status} iconOnly />
       <CutInTheMiddle text={entry.id} />
+      <OthersHere sample={entry.id} brief />
       {box.height > ONE_LINE && (
         <span className="queue-reason">
           <Reason>{reason ?? ""}</Reason>

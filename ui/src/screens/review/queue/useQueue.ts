@@ -2,6 +2,7 @@ import { useQueries } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect } from "react";
 import { SerialQueue, useRevision, write, type Bookmark } from "../../../api";
 import {
+  goToNextUndone,
   indexOf,
   locate,
   openQueue,
@@ -12,7 +13,8 @@ import {
   useOpenQueue,
   type OpenQueue,
 } from "../../../shared/queue/openQueue";
-import { useNavigation } from "../../../state";
+import { isWithOthers, useWhereabouts } from "../../../shared/queue/presence";
+import { toastError, useNavigation } from "../../../state";
 
 /** How far ahead of the reviewer entries are read, so that a held key never outruns them. */
 const PREFETCH_ROWS = PAGE_SIZE / 2;
@@ -82,6 +84,13 @@ export function useQueue() {
   useEffect(() => {
     if (ready) setTimeout(() => rememberPlace({ query, sample: current }), BOOKMARK_DELAY_MS);
   }, [ready, query, current]);
+
+  useWhereabouts(JSON.stringify([query.queue ?? "all", query.filter ?? {}]), current);
+  // People who open the same queue would otherwise all start on its first sample.
+  useEffect(() => {
+    const isAtTheTop = useNavigation.getState().reviewSample === null;
+    if (ready && isAtTheTop && isWithOthers()) goToNextUndone(-1).catch(toastError);
+  }, [ready, opened]);
 
   return {
     query,

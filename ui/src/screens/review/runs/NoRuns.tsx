@@ -1,5 +1,5 @@
 import { Layers } from "lucide-react";
-import { Button, Empty } from "../../../components";
+import { Button, Empty, IfAllowed } from "../../../components";
 import { useText } from "../../../i18n";
 import { showScreen } from "../../../state";
 import { strings } from "./strings";
@@ -8,7 +8,9 @@ export function NoRuns({ hint }: { hint: string }) {
   const text = useText(strings);
   return (
     <Empty icon={Layers} title={text.noRuns} hint={hint}>
-      <Button onClick={() => showScreen("runs")}>{text.manageRuns}</Button>
+      <IfAllowed to="change_run">
+        <Button onClick={() => showScreen("runs")}>{text.manageRuns}</Button>
+      </IfAllowed>
     </Empty>
   );
 }

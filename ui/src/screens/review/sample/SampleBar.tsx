@@ -8,6 +8,7 @@ import { draftOf } from "../../../shared/editor";
 import { CommandButton } from "../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../shared/keymap/keys";
 import { noteDecision } from "../../../shared/queue/openQueue";
+import { OthersHere } from "../../../shared/queue/OthersHere";
 import { toast, useOverview } from "../../../state";
 import { edit, editFrom, startTyping } from "../actions";
 import { startTypingOnPage } from "../page/actions";
@@ -114,6 +115,7 @@ export function SampleBar({ id, sample, detailsShown, showDetails, onAdvance }: 
       />
       {schemeSelect("category", categories, text.noCategory)}
       {schemeSelect("difficulty", difficulties, text.noDifficulty)}
+      <OthersHere sample={id} />
       <span className="sample-note muted" title={sample?.note} onClick={() => showDetails(true)}>
         {sample?.note && <MessageSquareText size={13} aria-hidden />}
         <span className="truncate">{sample?.note}</span>

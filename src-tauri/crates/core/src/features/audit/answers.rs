@@ -45,6 +45,11 @@ impl MarkedVerdict {
     }
 }
 
+/// Whether the sample has a verdict of the run, and no answer to it.
+pub(super) fn is_waiting(catalog: &Catalog, run: &Run, log: &Log) -> Result<bool> {
+    Ok(MarkedVerdict::read(catalog, run, log)?.is_some_and(|verdict| verdict.person.is_none()))
+}
+
 /// A drawn verdict that no longer counts in the run's score, because its sample has left the set or the verdict is
 /// missing. It still represents the undrawn verdicts of its stratum.
 pub(super) struct GoneVerdict {

@@ -1,18 +1,23 @@
 //! Blind marking: a person marks a drawn prediction without knowing whose it is, or what the judge said.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
-use super::draw::unanswered;
+use super::answers::is_waiting;
+use super::draw::{draws_of, unanswered};
+use super::marking::Marking;
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::features::edits::{EditLine, Gesture};
 use crate::features::images::ImageInfo;
-use crate::model::{ComparedPrediction, Run, RunResult, Sample, run_result};
-use crate::store::{Workspace, read_log};
+use crate::model::log::{Edit, Field, Log};
+use crate::model::{Catalog, ComparedPrediction, Run, RunResult, Sample, run_result};
+use crate::store::{Workspace, read_log, scan};
 
 /// All that a person may see before they answer.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -42,26 +47,54 @@ pub struct Revealed {
 }
 
 /// A sort key for the runs within one sample. The order differs from sample to sample, so it does not reveal the run.
-pub(super) fn key(run: &Run, sample: &str) -> String {
-    sha256(json!([run.id, sample]).to_string())
+///
+/// It includes the random id of the run's first draw, which no operation gives out. So nobody can work it out.
+pub(super) fn key(catalog: &Catalog, run: &Run, sample: &str) -> String {
+    let draws = catalog.log.histories().filter(|(slot, _)| slot.run == run.id && matches!(slot.field, Field::Audit(_)));
+    let first = draws.min_by_key(|(_, history)| history.0.first().map(Edit::position));
+    sha256(json!([first.map(|(slot, _)| slot.field.to_string()), run.id, sample]).to_string())
 }
 
-fn item_key(compared: &ComparedPrediction, sample: &str) -> String {
-    sha256(json!([key(compared.run, sample), compared.basis]).to_string())
+fn item_key(catalog: &Catalog, compared: &ComparedPrediction, sample: &str) -> String {
+    sha256(json!([key(catalog, compared.run, sample), compared.basis]).to_string())
+}
+
+/// Each run that has drawn one of these samples, with those samples.
+fn drawn_among<'a>(catalog: &'a Catalog, ids: &[String]) -> Result<Vec<(&'a Run, Vec<String>)>> {
+    let mut found = Vec::new();
+    for run in catalog.shown_runs() {
+        let draws = draws_of(catalog, run)?;
+        let drawn =
+            Vec::from_iter(ids.iter().filter(|id| draws.iter().any(|draw| draw.samples.contains_key(*id))).cloned());
+        found.extend((!drawn.is_empty()).then_some((run, drawn)));
+    }
+    Ok(found)
 }
 
 impl Workspace {
+    /// Those of these samples on which a drawn verdict waits for its answer.
+    pub async fn waiting_for_blind_marks(&self, ids: &[String]) -> Result<HashSet<String>> {
+        let (mut db, catalog) = self.snapshot().await?;
+        let mut waiting = HashSet::new();
+        for (run, drawn) in drawn_among(&catalog, ids)? {
+            let if_waiting = |log: &Log| Ok(is_waiting(&catalog, run, log)?.then(|| log.sample.clone()));
+            waiting.extend(scan(&mut db, &drawn, &Job::default(), if_waiting).await?);
+        }
+        Ok(waiting)
+    }
+
     /// The next verdict to mark, or None when every drawn one has its answer. There is no way to skip one, because
-    /// skipping the hard ones would bias the estimate.
-    pub async fn next_blind(&self, job: &Job) -> Result<Option<BlindItem>> {
+    /// skipping the hard ones would bias the estimate. The samples in `taken`, which others are marking, come last.
+    pub async fn next_blind(&self, taken: &HashSet<String>, job: &Job) -> Result<Option<BlindItem>> {
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>(), job).await?;
-        let Some((run, id)) = waiting.first() else { return Ok(None) };
+        let next = waiting.iter().find(|(_, id)| !taken.contains(id)).or(waiting.first());
+        let Some((run, id)) = next else { return Ok(None) };
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
         let compared = ComparedPrediction::new(&catalog, &sample, run);
         let roots = self.roots_of(&mut db, &sample.image).await?;
         Ok(Some(BlindItem {
-            key: item_key(&compared, id),
+            key: item_key(&catalog, &compared, id),
             sample: id.clone(),
             image: ImageInfo::inspect(&sample.image, &roots),
             label: sample.label.clone(),
@@ -70,15 +103,16 @@ impl Workspace {
         }))
     }
 
-    /// Stores the answer as an override, and only then says whose prediction it was.
-    pub async fn answer_blind(&self, author: &str, answer: &BlindAnswer) -> Result<Revealed> {
+    /// Stores the answer as an override, and reveals the sample's drawn verdicts once none of them waits.
+    pub async fn answer_blind(&self, author: &str, answer: &BlindAnswer) -> Result<Vec<Revealed>> {
         let BlindAnswer { key, sample: id, dimension_scores, error_tags } = answer;
         let (mut db, catalog) = self.snapshot().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
         let scheme = catalog.scheme();
         drop(db);
-        let run =
-            catalog.shown_runs().find(|run| item_key(&ComparedPrediction::new(&catalog, &sample, run), id) == *key);
+        let run = catalog
+            .shown_runs()
+            .find(|run| item_key(&catalog, &ComparedPrediction::new(&catalog, &sample, run), id) == *key);
         let run = run.ok_or_else(|| {
             input_error!(
                 "the label or the prediction has changed meanwhile. Mark it again.",
@@ -97,12 +131,24 @@ impl Workspace {
         scheme.add_clean_tag(&mut tags, &dimension_scores.clone().into_iter().collect());
         let line = json!({"sample": id, "run": run.name, "dimension_scores": dimension_scores, "error_tags": tags});
         let line: EditLine = serde_json::from_value(line).expect("these keys make an edit line");
-        self.edit(author, &[line], Gesture { id: None, reason: "blind audit" }, &Job::default()).await?;
+        // If someone else has answered meanwhile, their answer stays too, and any difference is a conflict.
+        let is_answered = Marking::by_a_person(&catalog, &ComparedPrediction::new(&catalog, &sample, run)).is_some();
+        let gesture = Gesture { id: None, reason: "blind audit" };
+        self.edit_keeping(author, &[line], gesture, |_| is_answered, &Job::default()).await?;
+        self.revealed(id).await
+    }
+
+    async fn revealed(&self, id: &String) -> Result<Vec<Revealed>> {
+        let ids = std::slice::from_ref(id);
+        if !self.waiting_for_blind_marks(ids).await?.is_empty() {
+            return Ok(Vec::new());
+        }
         let (mut db, catalog) = self.snapshot().await?;
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
-        let shown = catalog.shown_runs().find(|shown| shown.name == run.name);
-        let result = shown.map(|run| run_result(catalog.scheme(), &ComparedPrediction::new(&catalog, &sample, run)));
-        let hidden = || input_error!("the run was hidden or renamed meanwhile.", "该模型在此期间已被隐藏或重命名。");
-        Ok(Revealed { run: run.name.clone(), result: result.ok_or_else(hidden)? })
+        let reveal = |(run, _): (&Run, _)| Revealed {
+            run: run.name.clone(),
+            result: run_result(catalog.scheme(), &ComparedPrediction::new(&catalog, &sample, run)),
+        };
+        Ok(drawn_among(&catalog, ids)?.into_iter().map(reveal).collect())
     }
 }

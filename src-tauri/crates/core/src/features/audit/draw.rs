@@ -96,7 +96,7 @@ pub(super) async fn unanswered<'a>(
             }
         }
     }
-    waiting.sort_by_cached_key(|(run, id)| (first_positions[id], id.clone(), super::blind::key(run, id)));
+    waiting.sort_by_cached_key(|(run, id)| (first_positions[id], id.clone(), super::blind::key(catalog, run, id)));
     Ok(waiting)
 }
 

@@ -1,6 +1,7 @@
 //! The editor's autosave. It replaces only what the editor has shown, so a text that someone else saved meanwhile
 //! stays, and the two become a conflict.
 
+use super::unseen::{is_by_someone_else, keeping_unseen};
 use super::{EditLine, Gesture, plan};
 use crate::base::error::Result;
 use crate::base::job::Job;
@@ -64,7 +65,7 @@ impl Workspace {
         .await
     }
 
-    /// Saves a note or an attribute. In a conflict it replaces only `seen`, the side that was typed over.
+    /// Saves a note or an attribute. It replaces only `seen`, the text that was typed over, and the author's own.
     pub async fn save_field(&self, author: &str, line: &EditLine, seen: &str, gesture: Gesture<'_>) -> Result<Applied> {
         let was_typed_over = |head: &&Edit| {
             Some(&*head.batch.gesture) == gesture.id
@@ -75,7 +76,7 @@ impl Workspace {
                 Some(FieldConflict { slot, history, .. }) => {
                     NewEdit::new(slot.clone(), edit.value, history.heads().into_iter().filter(was_typed_over))
                 }
-                None => edit,
+                None => keeping_unseen(log, edit, |head| is_by_someone_else(head, author) && !was_typed_over(&head)),
             };
             Ok(plan::edits_for(catalog, log, author, &[line])?.into_iter().map(keep_other_sides).collect())
         };

@@ -12,6 +12,7 @@ mod regions;
 mod replace;
 mod reshaping;
 mod undo;
+mod unseen;
 
 pub use catalog::{NewCategory, NewTag, RunChange};
 pub use conflicts::{Choice, Settlement};
@@ -24,9 +25,9 @@ pub use undo::{Reversal, Undoing};
 
 use crate::base::error::{ErrorCode, Result, input_error};
 use crate::base::job::Job;
-use crate::model::Catalog;
-use crate::model::log::{BatchKind, Field, Log, NULL, NewEdit};
-use crate::store::{Applied, NewBatch, Workspace};
+use crate::model::log::{BatchKind, Edit, Field, Log, NULL, NewEdit};
+use crate::model::{Catalog, Status};
+use crate::store::{Applied, NewBatch, Revision, Workspace};
 
 /// One action of a person, such as a visit to the editor. It may take several calls.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +47,37 @@ impl<'a> Gesture<'a> {
 impl Workspace {
     /// Applies edit lines, in order within each sample.
     pub async fn edit(&self, author: &str, lines: &[EditLine], gesture: Gesture<'_>, job: &Job) -> Result<Applied> {
+        self.edit_keeping(author, lines, gesture, |_| false, job).await
+    }
+
+    /// Like `edit`, for a person whose screen showed the revision `seen`. If someone else has changed one of the fields
+    /// since, both values are kept, as a conflict.
+    pub async fn edit_as_seen(
+        &self,
+        author: &str,
+        lines: &[EditLine],
+        gesture: Gesture<'_>,
+        seen: Option<&Revision>,
+        job: &Job,
+    ) -> Result<Applied> {
+        let last_seen = match seen {
+            Some(seen) => seen.place_in(&self.revision().await?),
+            None => None,
+        };
+        let is_later = |edit: &Edit| last_seen.is_some_and(|last_seen| edit.batch.published > last_seen);
+        self.edit_keeping(author, lines, gesture, is_later, job).await
+    }
+
+    /// Like `edit`, but it does not replace other people's values for which `is_unseen` holds.
+    pub(crate) async fn edit_keeping(
+        &self,
+        author: &str,
+        lines: &[EditLine],
+        gesture: Gesture<'_>,
+        is_unseen: impl Fn(&Edit) -> bool + Send + Sync,
+        job: &Job,
+    ) -> Result<Applied> {
+        let is_unseen = |edit: &Edit| is_unseen(edit) && unseen::is_by_someone_else(edit, author);
         let stored_ids = self.respelt_ids(lines.iter().map(|line| line.sample.as_str())).await?;
         let mut by_sample: IndexMap<&str, Vec<&EditLine>> = IndexMap::new();
         for line in lines {
@@ -58,7 +90,12 @@ impl Workspace {
         let samples: Vec<String> = by_sample.keys().map(|&id| id.to_owned()).collect();
         let batch = gesture.batch(author);
         self.write(batch, &samples, job, |catalog, log| {
-            plan::edits_for(catalog, log, author, &by_sample[log.sample.as_str()])
+            let lines = &by_sample[log.sample.as_str()];
+            if lines.iter().any(|line| line.status == Some(Status::Approved)) {
+                unseen::require_texts_seen(log, is_unseen)?;
+            }
+            let edits = plan::edits_for(catalog, log, author, lines)?;
+            Ok(edits.into_iter().map(|edit| unseen::keeping_unseen(log, edit, is_unseen)).collect())
         })
         .await
     }

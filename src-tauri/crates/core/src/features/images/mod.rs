@@ -2,6 +2,7 @@
 
 mod crop;
 mod info;
+mod light;
 mod web_view;
 
 use std::path::PathBuf;

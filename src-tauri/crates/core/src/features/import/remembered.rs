@@ -192,7 +192,7 @@ pub(super) async fn with_remembered<'a>(
     let has_new_labels = request.labels.is_some() || request.roles.values().any(|role| *role == Role::Labels);
     let is_kept = |(part, role): &(String, Role)| {
         let is_chosen_again = request.roles.keys().any(|other| tidy(other) == tidy(part));
-        !is_chosen_again && !(has_new_labels && *role == Role::Labels)
+        !(is_chosen_again || (has_new_labels && *role == Role::Labels))
     };
     let roles = earlier.roles.into_iter().filter(|_| earlier.format == request.format).filter(is_kept);
     let still_hold = |labels: &EarlierLabels| {

@@ -13,7 +13,7 @@ use super::{
     CallPlan, CallRequest, JudgePurpose, JudgeTask, Parameters, ReplyFormat, Server, Trial, no_model, non_blank,
     replies,
 };
-use crate::base::error::{Result, input_error};
+use crate::base::error::{Error, Result, input_error};
 use crate::base::job::Job;
 use crate::base::json::to_json;
 use crate::base::message::localised;
@@ -103,7 +103,8 @@ impl Judging {
         let other_runs = if primary.is_none() { catalog.runs.as_slice() } else { &[] };
         let peers = other_runs.iter().flat_map(|other| other.judges.values());
         let has_the_model = |judge: &&Judge| judge.model == model || judge.model == without_folders(&model);
-        let usual = primary.into_iter().chain(run.judges.values()).chain(peers).filter(|it| !it.is_rater()).find(has_the_model);
+        let usual =
+            primary.into_iter().chain(run.judges.values()).chain(peers).filter(|it| !it.is_rater()).find(has_the_model);
         let prompt = prompts::choose(catalog, task, usual.map(|judge| &*judge.prompt_version))?;
         let reasoning = task.reasoning_mode(&server.parameters);
         let judge = Judge { model, prompt_version: prompt.version.clone(), reasoning };
@@ -158,8 +159,9 @@ impl Judging {
 
     fn read(&self, sample: &Sample, reply: &Reply) -> Result<Answer> {
         let scheme = self.catalog.scheme();
-        let mut row =
-            replies::answer(reply, &self.texts(sample), |row| written_marks(&mut row.clone(), scheme).is_some())?;
+        let found =
+            replies::answer(reply, &self.texts(sample), |row| written_marks(&mut row.clone(), scheme).is_some());
+        let mut row = found.map_err(|error| if reply.cut_off { error } else { with_needed_marks(error, scheme) })?;
         let whole_mark = |(id, written): (String, Value)| match number(&written) {
             Some(mark) if (0.0..=f64::from(TOP_MARK)).contains(&mark) => Ok((id, mark.round_ties_even() as u8)),
             _ => Err(input_error!(
@@ -234,6 +236,16 @@ impl ModelTask for Judging {
         let adoption = catalog.log.set(Field::PrimaryJudge.of(&self.run.id), &self.key);
         Vec::from_iter(adoption.filter(|_| is_known && self.purpose == Some(JudgePurpose::Adopt)))
     }
+}
+
+/// Adds what a verdict must have to the reason why a reply is none.
+fn with_needed_marks(error: Error, scheme: &Scheme) -> Error {
+    let ids = Vec::from_iter(scheme.dimensions.iter().map(|dimension| &*dimension.id)).join(", ");
+    let needed = localised!(
+        "A verdict has a mark for each of: {ids}. `__SHAPE__` in the prompt asks for that.",
+        "评审结果须包含以下各项的评分：{ids}。在提示词中写入 `__SHAPE__` 即可要求这种格式。"
+    );
+    Error { message: error.message.then(needed), ..error }
 }
 
 /// The marks in a reply. None unless every dimension is there, under `dimension_scores` or at the top level.

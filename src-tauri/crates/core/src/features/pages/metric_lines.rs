@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use errata_metrics::api::{self, CdmScore, TedsScores};
+use errata_metrics::document::layout::read_lines;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -42,6 +43,9 @@ fn reward_for(task: &str, gt: &str, pred: &str) -> Result<f64> {
     if name == "layout" {
         if [gt, pred].iter().any(|lines| lines.lines().count() > MOST_REGIONS) {
             return Err(input_error!("a layout has at most {MOST_REGIONS} lines.", "版面最多 {MOST_REGIONS} 行。"));
+        }
+        if !gt.trim().is_empty() && read_lines(gt).0.is_empty() {
+            return Err(input_error!("`gt` has no layout line.", "`gt` 中没有版面行。"));
         }
         return Ok(api::layout_reward(gt, pred));
     }

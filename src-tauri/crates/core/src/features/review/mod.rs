@@ -2,6 +2,7 @@
 
 mod attribute_cache;
 mod conflicts;
+mod dealing;
 mod doubt_sheet;
 mod examining;
 mod history;
@@ -16,6 +17,7 @@ mod sample_view;
 pub use crate::store::Subject;
 pub use attribute_cache::AttributeCache;
 pub use conflicts::Conflict;
+pub use dealing::Deal;
 pub use doubt_sheet::{DoubtSheet, ListedDoubt, SheetRow};
 pub use examining::Until;
 pub use history::Change;

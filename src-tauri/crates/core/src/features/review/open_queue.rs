@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Listed, Until};
+use super::{Deal, Listed, Until};
 use crate::base::error::{ErrorCode, Result};
 use crate::base::job::Job;
 use crate::base::message::Localised;
@@ -59,6 +59,9 @@ struct Member {
     no_longer_matches: bool,
     /// Its last doubt has been answered.
     cleared: bool,
+    /// It was not done when the queue was opened, and this person has not been on it since. If it is dealt to two
+    /// people, it stays theirs to look at when the other has done it.
+    awaits_me: bool,
 }
 
 impl Member {
@@ -102,16 +105,15 @@ impl Workspace {
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let query = Query { limit: None, ..query.clone() };
         let member = |Listed { id, status, reason }| {
-            (
-                id,
-                Member {
-                    status_when_listed: status,
-                    status,
-                    reason: reason.map(Box::new),
-                    no_longer_matches: false,
-                    cleared: false,
-                },
-            )
+            let member = Member {
+                status_when_listed: status,
+                status,
+                reason: reason.map(Box::new),
+                no_longer_matches: false,
+                cleared: false,
+                awaits_me: false,
+            };
+            (id, Member { awaits_me: !member.is_done(query.queue), ..member })
         };
         let members: IndexMap<_, _> =
             self.list_in(&mut db, &catalog, &query, job).await?.into_iter().map(member).collect();
@@ -165,17 +167,29 @@ impl OpenQueue {
         })
     }
 
-    /// The position of the next member that is not done, starting after `position` and wrapping round.
+    /// The position of the next member that is not done, starting after `position` and wrapping round. Those that are
+    /// dealt to this person come first, and then the others' from the end. None that someone else is on is given.
     pub async fn next_open(
         &mut self,
         workspace: &Workspace,
         position: Option<usize>,
+        deal: &Deal,
         job: &Job,
     ) -> Result<Option<usize>> {
         self.catch_up(workspace, Vec::new(), job).await?;
         let after = position.map_or(0, |position| position.saturating_add(1)).min(self.members.len());
-        let mut round = (after..self.members.len()).chain(0..after.saturating_sub(1));
-        Ok(round.find(|&index| !self.members[index].is_done(self.query.queue)))
+        if let Some((_, left)) = position.and_then(|position| self.members.get_index_mut(position)) {
+            left.awaits_me = false;
+        }
+        let round = (after..self.members.len()).chain(0..after.saturating_sub(1));
+        let entries = round.filter_map(|index| Some((index, self.members.get_index(index)?)));
+        let free = entries.filter(|(_, (id, _))| !deal.taken.contains(*id));
+        let is_open = |member: &Member| !member.is_done(self.query.queue);
+        let is_for_me = |id: &str, member: &Member| {
+            (is_open(member) || (member.awaits_me && deal.is_shared(id))) && deal.is_mine(id)
+        };
+        let mine = free.clone().find(|(_, (id, member))| is_for_me(id, member)).map(|(index, _)| index);
+        Ok(mine.or_else(|| free.filter(|(_, (_, member))| is_open(member)).map(|(index, _)| index).max()))
     }
 
     /// Whether the queue is ranked only on opening, because ranking it reads every label or prediction.

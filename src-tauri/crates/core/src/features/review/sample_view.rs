@@ -44,6 +44,20 @@ pub struct SampleView {
     /// Newest first.
     pub history: Vec<Change>,
     pub conflicts: Vec<Conflict>,
+    /// Whether the runs are left out, because a blind audit waits on this sample.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub runs_withheld: bool,
+}
+
+impl SampleView {
+    /// Leaves out everything about the runs.
+    pub fn withhold_runs(&mut self) {
+        self.runs_withheld = true;
+        self.runs.clear();
+        self.history.retain(|change| change.run.is_none());
+        self.conflicts.retain(|conflict| conflict.run.is_none());
+    }
 }
 
 impl Workspace {
@@ -86,6 +100,7 @@ impl Workspace {
             attributes: sample.attributes,
             status: sample.status,
             note: sample.note,
+            runs_withheld: false,
         })
     }
 }

@@ -11,10 +11,14 @@ pub enum RaterKind {
     Person,
 }
 
-const OF_PEOPLE: &str = "human humans person people annotator annotators rater raters reviewer expert 人工 标注员";
+const OF_PEOPLE: &str =
+    "human humans person people annotator annotators rater raters reviewer expert 人工 标注员 评分人 评分者 打分人";
 const OF_JUDGES: &str = "judge judges llm 评审 裁判";
 const OF_RATINGS: &str = "score scores rating ratings mark marks grade verdict pass passed correct 评分 分数 得分 打分";
 const OF_REASONS: &str = "reason reasons reasoning explanation rationale comment 理由 原因";
+const OF_FIGURES: &str =
+    "mean avg average median std stdev var min max count id tokens cost seconds time latency version 平均";
+const OF_KINDS: &str = "type kind role 类型";
 const OF_NAMES: &str = "name model id 名称 姓名";
 /// The names of a column that says whose prediction a row rates.
 pub(super) const RUN_COLUMNS: [&str; 7] = ["run", "model", "sourcemodel", "modelname", "system", "parser", "模型"];
@@ -39,6 +43,21 @@ pub(super) fn kind_named_in(name: &str) -> Option<RaterKind> {
 
 pub(super) fn names_ratings(name: &str) -> bool {
     has_word(name, OF_RATINGS) && !names_reasons(name)
+}
+
+/// Whether a name is that of a figure about ratings, such as their mean, which must not count as one more rater.
+pub(super) fn names_a_figure(name: &str) -> bool {
+    has_word(name, OF_FIGURES)
+}
+
+/// Whether a name is that of a column which says whether each row's rater is a judge or a person.
+pub(super) fn names_kinds(name: &str) -> bool {
+    has_word(name, OF_KINDS)
+}
+
+/// Whether a name says that its column holds names or ids.
+pub(super) fn names_names(name: &str) -> bool {
+    has_word(name, "name id 名称 姓名")
 }
 
 pub(super) fn names_reasons(name: &str) -> bool {

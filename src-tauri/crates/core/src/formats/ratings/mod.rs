@@ -3,49 +3,29 @@
 
 mod columns;
 mod mapping;
+mod rows;
 mod scale;
 
 use std::path::Path;
 
 pub use columns::RaterKind;
 use columns::{
-    RUN_COLUMNS, is_key_of_rater, kind_named_in, names_raters, names_ratings, names_reasons, rater_named_in,
+    RUN_COLUMNS, is_key_of_rater, kind_named_in, names_a_figure, names_kinds, names_names, names_raters, names_ratings,
+    names_reasons, rater_named_in,
 };
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 pub use mapping::{ColumnReading, RatingColumn, RatingsMapping};
+pub(crate) use rows::{RatedRow, Rating};
 use scale::{Scale, Written};
 use serde_json::Value;
 
 use super::table::{ColumnRole, MappedColumn, ParsedTable, TableMapping, cell_name, cell_text, column_key, roles_in};
 use crate::base::error::{Result, input_error};
-use crate::base::limits::check_text;
-use crate::base::message::{Notices, localised};
+use crate::base::message::Notices;
 use crate::files::folders::file_name;
 use crate::files::paths::without_extension;
 use crate::files::text::TextEncoding;
 use crate::files::values::Row;
-use crate::model::Judge;
-
-/// The most judges and people in one table. Each has a board of its own.
-const MOST_RATERS: usize = 200;
-const NAME_CHARS: usize = 200;
-const EXAMPLES: usize = 4;
-
-pub(crate) struct Rating {
-    pub rater: Judge,
-    /// From 0 to 1.
-    pub fraction: f64,
-    pub reason: String,
-}
-
-pub(crate) struct RatedRow {
-    /// The sample's `image` or `id`, as a run's record has it.
-    pub sample: Row,
-    pub run: Option<String>,
-    /// The label that the ratings were given for, if the table has it.
-    pub label: Option<String>,
-    pub ratings: Vec<Rating>,
-}
 
 /// One rating, before its scale is known.
 struct Cell {
@@ -60,6 +40,8 @@ struct Column {
     /// The rater's name, where the user gave one.
     given_name: Option<String>,
     reasons: Option<String>,
+    /// The run that it is named after.
+    run: Option<String>,
     scale: Option<Scale>,
 }
 
@@ -71,7 +53,10 @@ pub(crate) struct RatingsTable {
     sample: (String, &'static str),
     run: Option<String>,
     rater: Option<String>,
+    /// The column that says whether each row's rater is a judge or a person.
+    kinds: Option<String>,
     label: Option<String>,
+    prediction: Option<String>,
     columns: Vec<Column>,
 }
 
@@ -109,7 +94,9 @@ impl RatingsTable {
 
         let by_role = || with(ColumnRole::Image).map(|column| (column, "image"));
         let sample = given(&mapping.sample_column)?.map(|column| (column, "id")).or_else(by_role);
-        let sample = sample.or(with(ColumnRole::Id).map(|column| (column, "id"))).ok_or_else(|| {
+        let id =
+            with(ColumnRole::Id).or_else(|| find(&|column| ["样本id", "样本编号"].contains(&&*column_key(column))));
+        let sample = sample.or(id.map(|column| (column, "id"))).ok_or_else(|| {
             let columns = table.listed_columns();
             input_error!(
                 "no column of ids or images was found. The columns are {columns}. Call one `id` or `image`.",
@@ -123,24 +110,29 @@ impl RatingsTable {
         // that is called just `score` are the raters' ids.
         let has_plain_ratings = table.columns.iter().any(|it| names_ratings(it) && rater_named_in(it).is_empty());
         let holds_names = |column: &str| {
-            let is_name = |value: &Value| !value.is_array() && (has_plain_ratings || Written::read(value).is_err());
+            let is_rating = |value: &Value| !has_plain_ratings && !names_names(column) && Written::read(value).is_ok();
+            let is_name = |value: &Value| !value.is_array() && !is_rating(value);
             names_raters(column) && table.values(column).next().is_some() && table.values(column).all(is_name)
         };
         let mut read = Self {
             file: without_extension(&file_name(path)).to_owned(),
             run: given(&mapping.run_column)?.or_else(|| find(&names_runs)),
             rater: given(&mapping.rater_column)?.or_else(|| find(&holds_names)),
+            kinds: find(&|column| {
+                names_kinds(column) && table.values(column).any(|it| kind_named_in(&as_text(it)).is_some())
+            }),
+            prediction: find(&|column| column_key(column) == "prediction"),
             label: with(ColumnRole::Label).filter(|label| !names_ratings(label)),
             sample,
             columns: Vec::new(),
             table,
         };
-        read.columns = read.rating_columns(mapping)?;
+        read.columns = read.rating_columns(mapping, is_run)?;
         Ok(read)
     }
 
     /// The columns that the user named, and each other in which most cells are ratings.
-    fn rating_columns(&self, mapping: &RatingsMapping) -> Result<Vec<Column>> {
+    fn rating_columns(&self, mapping: &RatingsMapping, is_run: impl Fn(&str) -> bool) -> Result<Vec<Column>> {
         let table = &self.table;
         let mut said = IndexMap::new();
         for column in &mapping.columns {
@@ -150,16 +142,26 @@ impl RatingsTable {
         for (column, scale) in &mapping.scales {
             scales.insert(table.require_column(column)?, &**scale);
         }
-        let taken = [Some(&self.sample.0), self.run.as_ref(), self.rater.as_ref(), self.label.as_ref()];
+        let taken = [
+            Some(&self.sample.0),
+            self.run.as_ref(),
+            self.rater.as_ref(),
+            self.label.as_ref(),
+            self.prediction.as_ref(),
+        ];
         let mut columns = Vec::new();
         for name in table.columns.iter().filter(|name| said.contains_key(name) || !taken.contains(&Some(name))) {
             let own = said.get(name);
             let given_name = own.and_then(|own| own.name.clone()).filter(|name| !name.trim().is_empty());
             let kind = own.and_then(|own| own.kind);
-            let mut column = Column { name: name.clone(), kind, given_name, reasons: None, scale: None };
+            let run = Some(rater_named_in(name).to_owned())
+                .filter(|named| self.run.is_none() && names_ratings(name) && is_run(named));
+            let mut column = Column { name: name.clone(), kind, given_name, reasons: None, run, scale: None };
             let cells = Vec::from_iter(self.all_cells(&column));
             let count = |holds: fn(&Cell) -> bool| cells.iter().filter(|cell| holds(cell)).count();
-            if own.is_none() && count(|cell| matches!(cell.value, Ok(Some(_)))) <= count(|cell| cell.value.is_err()) {
+            let is_said_to_be =
+                own.is_some() || (names_ratings(name) && kind_named_in(name).is_some() && !cells.is_empty());
+            if !is_said_to_be && count(|cell| matches!(cell.value, Ok(Some(_)))) <= count(|cell| cell.value.is_err()) {
                 continue;
             }
             let stated = scales.get(name).copied().or(mapping.scale.as_deref());
@@ -172,10 +174,15 @@ impl RatingsTable {
         if said.is_empty() {
             self.guess_kinds(&mut columns);
         }
-        let is_alone = columns.iter().filter(|column| column.kind.is_some()).count() == 1;
+        // A column that is called just `reason` is the only judge's, or else the only person's.
+        let of_kind =
+            |kind| Vec::from_iter(columns.iter().filter(|it| it.kind == Some(kind)).map(|it| it.name.clone()));
+        let explained =
+            Some(of_kind(RaterKind::Judge)).filter(|it| !it.is_empty()).unwrap_or(of_kind(RaterKind::Person));
         let stated = mapping.reason_column.as_deref().map(|said| table.require_column(said)).transpose()?;
         for column in &mut columns {
             let is_its_own = |other: &&String| rater_named_in(other) == rater_named_in(&column.name);
+            let is_alone = explained == [column.name.clone()];
             let reasons = || table.columns.iter().filter(|other| names_reasons(other));
             column.reasons = stated.or(reasons().find(is_its_own)).or(reasons().next().filter(|_| is_alone)).cloned();
         }
@@ -185,16 +192,11 @@ impl RatingsTable {
     /// Takes the columns that say who rated. If none does, it takes those that are named as ratings, which may be any
     /// figures, such as a metric's.
     fn guess_kinds(&self, columns: &mut [Column]) {
-        let is_a_figure = |name: &str| {
-            ["tokens", "cost", "seconds", "time", "latency", "version"]
-                .iter()
-                .any(|it| name.to_lowercase().contains(it))
-        };
-        let kind_in_name = |column: &Column| kind_named_in(&column.name).filter(|_| !is_a_figure(&column.name));
+        let kind_in_name = |column: &Column| kind_named_in(&column.name).filter(|_| !names_a_figure(&column.name));
         let has_named_judges = columns.iter().any(|column| kind_in_name(column) == Some(RaterKind::Judge));
         let of_rows = self.rater.as_deref().and_then(kind_named_in).unwrap_or(RaterKind::Judge);
         for column in columns {
-            let is_taken = names_ratings(&column.name) && !has_named_judges;
+            let is_taken = names_ratings(&column.name) && !names_a_figure(&column.name) && !has_named_judges;
             column.kind = kind_in_name(column).or(is_taken.then_some(of_rows));
         }
     }
@@ -206,7 +208,7 @@ impl RatingsTable {
     /// A cell holds one rating, a list of ratings, or a list of objects that each name their rater.
     fn cells(&self, row: &Row, column: &Column) -> Vec<Cell> {
         let Some(value) = row.get(&column.name) else { return Vec::new() };
-        let own_name = Some(rater_named_in(&column.name)).filter(|name| !name.is_empty());
+        let own_name = Some(rater_named_in(&column.name)).filter(|name| !name.is_empty() && column.run.is_none());
         // A row's rater gave the columns of its own kind, and those that name no other rater.
         let is_the_rows = |raters: &&String| {
             own_name.is_none_or(|name| names_raters(name) && kind_named_in(name) == kind_named_in(raters))
@@ -232,100 +234,6 @@ impl RatingsTable {
             }
         }
     }
-
-    pub fn readings(&self) -> Vec<ColumnReading> {
-        let reading = |column: &Column| {
-            let raters = IndexSet::<String>::from_iter(self.all_cells(column).map(|cell| cell.rater));
-            let values = self.all_cells(column).filter_map(|cell| cell.value.ok()?);
-            ColumnReading {
-                column: column.name.clone(),
-                kind: column.kind,
-                raters: raters.into_iter().take(MOST_RATERS + 1).collect(),
-                scale: column.scale.map(|scale| scale.to_string()),
-                examples: values.take(EXAMPLES).map(|value| value.to_string()).collect(),
-            }
-        };
-        self.columns.iter().map(reading).collect()
-    }
-
-    /// Fails unless some column is read, and each that is has a scale.
-    pub fn require_readable(&self) -> Result<()> {
-        let readings = Vec::from_iter(self.readings().into_iter().filter(|reading| reading.kind.is_some()));
-        if readings.is_empty() {
-            let columns = self.table.listed_columns();
-            return Err(input_error!(
-                "no column is known to hold ratings. The columns are {columns}. Say which are a judge's, and which a person's.",
-                "无法确定哪些列是评分。现有的列：{columns}。请指明哪些列来自评审，哪些来自人工。"
-            )
-            .on_command_line(localised!(
-                "no column is known to hold ratings. The columns are {columns}. Name them with `--judge-column` and `--person-column`.",
-                "无法确定哪些列是评分。现有的列：{columns}。请用 `--judge-column` 和 `--person-column` 指明。"
-            )));
-        }
-        if let Some(ColumnReading { column, .. }) = readings.iter().find(|reading| reading.scale.is_none()) {
-            return Err(input_error!(
-                "the values of `{column}` do not show one scale. Give it, as in 1-5.",
-                "无法从 `{column}` 的值确定评分范围，请指明，如 1-5。"
-            )
-            .on_command_line(localised!(
-                "the values of `{column}` do not show one scale. Give it, as in `--scale 1-5`.",
-                "无法从 `{column}` 的值确定评分范围，请指明，如 `--scale 1-5`。"
-            )));
-        }
-        if readings.iter().map(|reading| reading.raters.len()).sum::<usize>() > MOST_RATERS {
-            return Err(input_error!(
-                "the table has over {MOST_RATERS} judges and people, which is the limit. Check the column of their names.",
-                "表格中的评审和人员超过了 {MOST_RATERS} 个的上限，请检查名称所在的列。"
-            ));
-        }
-        Ok(())
-    }
-
-    /// Each row, with its place.
-    pub fn rows(&self) -> impl Iterator<Item = (&str, Result<RatedRow>)> {
-        self.table
-            .rows
-            .iter()
-            .map(|(place, row)| (&**place, row.as_ref().map_err(Clone::clone).and_then(|row| self.rated(row))))
-    }
-
-    fn rated(&self, row: &Row) -> Result<RatedRow> {
-        let mut ratings = Vec::new();
-        for column in &self.columns {
-            let Some((kind, scale)) = column.kind.zip(column.scale) else { continue };
-            for Cell { rater, value, reason } in self.cells(row, column) {
-                let fraction = value.and_then(|value| value.map(|value| scale.fraction(value)).transpose());
-                let Some(fraction) = fraction.map_err(|error| error.at(format!("`{}`", column.name)))? else {
-                    continue;
-                };
-                let reason = reason.unwrap_or_default();
-                check_text(&reason)?;
-                ratings.push(Rating {
-                    rater: Judge::rater(checked_name(&rater)?, kind == RaterKind::Person),
-                    fraction,
-                    reason,
-                });
-            }
-        }
-        let (column, key) = &self.sample;
-        Ok(RatedRow {
-            sample: Row::from_iter([((*key).into(), cell_name(row, column)?.into())]),
-            run: self.run.as_ref().map(|column| cell_name(row, column).map(Option::unwrap_or_default)).transpose()?,
-            label: self.label.as_ref().and_then(|column| cell_text(row, column).ok()?),
-            ratings,
-        })
-    }
-}
-
-fn checked_name(name: &str) -> Result<&str> {
-    let name = name.trim();
-    if name.is_empty() || name.chars().count() > NAME_CHARS || name.chars().any(char::is_control) {
-        return Err(input_error!(
-            "a judge or a person needs a name on one line, of at most {NAME_CHARS} characters.",
-            "评审或人员需要一个单行的名字，且不超过 {NAME_CHARS} 个字符。"
-        ));
-    }
-    Ok(name)
 }
 
 /// The scale of a column's cells. None if their values leave it open, or if two raters' values show different ones.

@@ -36,10 +36,16 @@ impl Written {
     pub fn read(value: &Value) -> Result<Option<Self>> {
         let text = value.as_str().map(|text| text.trim().to_lowercase());
         let text = text.unwrap_or_else(|| value.to_string());
+        let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xFEE0) as u8) } else { c };
+        let text: String = text.chars().map(narrow).collect();
+        let out_of = || {
+            let (part, whole) = text.split_once('/')?;
+            Some(number(&part.into())? / number(&whole.into()).filter(|whole| *whole > 0.0)?)
+        };
         let with_a_point = || text.trim_end_matches('%').trim().replacen(',', ".", 1).into();
         if ["", "null", "none", "nan", "na", "n/a", "-"].contains(&&*text) {
             Ok(None)
-        } else if let Some(number) = number(value).or_else(|| number(&with_a_point())) {
+        } else if let Some(number) = number(value).or_else(|| number(&with_a_point())).or_else(out_of) {
             Ok(Some(Self::Number(number)))
         } else if PASSES.contains(&&*text) || FAILS.contains(&&*text) {
             Ok(Some(Self::Passed(PASSES.contains(&&*text))))
@@ -84,7 +90,8 @@ impl Scale {
             1.0 => (is_enough || has_fractions).then_some(Self::Range(0.0, 1.0)),
             // Ratings that stop at 3 or 4, or that start at 0, may be on any of several scales.
             5.0 => (is_enough && numbers.contains(&5.0) && !numbers.contains(&0.0)).then_some(Self::Range(1.0, 5.0)),
-            top => Some(Self::Range(0.0, top)),
+            // Ratings that stop well short of 10 or of 100 may be out of 7, or out of 20.
+            top => numbers.iter().any(|number| *number > 0.7 * top).then_some(Self::Range(0.0, top)),
         }
     }
 }
@@ -141,7 +148,8 @@ mod tests {
         assert_eq!(told(&[1.0, 3.0, 5.0], 10).unwrap(), "1-5");
         assert_eq!(told(&[2.0, 9.0], 1).unwrap(), "0-10");
         assert_eq!(told(&[2.0, 85.0], 1).unwrap(), "0-100");
-        for (open, times) in [([1.0, 5.0], 2), ([1.0, 1.0], 2), ([0.0, 5.0], 20), ([1.0, 4.0], 20), ([0.0, 500.0], 20)]
+        for (open, times) in
+            [([1.0, 5.0], 2), ([1.0, 1.0], 2), ([0.0, 5.0], 20), ([1.0, 4.0], 20), ([1.0, 7.0], 20), ([0.0, 500.0], 20)]
         {
             assert_eq!(told(&open, times), None, "{open:?}");
         }
@@ -157,7 +165,7 @@ mod tests {
     #[test]
     fn cells_are_read_as_people_write_them() {
         let read = |text: &str| Written::read(&text.into()).unwrap();
-        assert_eq!([read(" 0,75"), read("0.75"), read("0.75 %")], [Some(Written::Number(0.75)); 3]);
+        assert_eq!([read(" 0,75"), read("0.75"), read("0.75 %"), read("３/4")], [Some(Written::Number(0.75)); 4]);
         assert_eq!([read("PASS"), read("不通过")], [true, false].map(|passed| Some(Written::Passed(passed))));
         assert_eq!([read(" "), read("N/A")], [None; 2]);
         assert_eq!("-2-2".parse::<Scale>().unwrap().fraction(Written::Number(1.0)).unwrap(), 0.75);

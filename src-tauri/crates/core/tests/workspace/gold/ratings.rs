@@ -91,7 +91,8 @@ async fn a_table_that_could_be_misread_is_refused_and_changes_nothing() {
     let two_scales = |n| format!("m,x,{}\ns{n},m,y,0.{}", truth(n), n % 10);
     for (text, cause) in [
         (table("id,score", |n| truth(n).to_string()), "whose predictions"),
-        (table("id,run,score", |n| format!("m,{}", n % 4 + 1)), "do not show one scale"),
+        (table("id,run,score", |n| format!("m,{}", n % 7 + 1)), "do not show one scale"),
+        (table("id,run,prediction,score", |_| "m,another text,9".into()), "no rating here"),
         (table("id,run,judge,score", two_scales), "do not show one scale"),
         (table("id,run,score", slip), "88 is not on the scale 0-10"),
         (table("id,run,score", |n| format!("m,9\ns{n},m,8")), "twice"),
@@ -109,4 +110,46 @@ async fn a_table_that_could_be_misread_is_refused_and_changes_nothing() {
     let mapping = RatingsMapping { columns: vec![column], scale: Some("1-4".into()), ..RatingsMapping::default() };
     add_with(&folder, &workspace, "r.csv", mapping).await.unwrap();
     assert_eq!(workspace.run("other").await.score, 50.0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_second_file_replaces_no_rating_unless_that_is_allowed() {
+    let folder = Folder::new();
+    let workspace = unjudged(&folder, &["m"]).await;
+    add_rows(&folder, &workspace, |_| json!({"human_score": 8})).await;
+    folder.write("second.csv", table("id,Human_score", |_| "9".into()));
+    let refusal = add_with(&folder, &workspace, "second.csv", RatingsMapping::default()).await.unwrap_err();
+    assert!(refusal.message.en.contains("replace 40 earlier ratings"), "{refusal}");
+    let request = RatingsRequest { path: folder.text_path("second.csv"), overwrite: true, ..RatingsRequest::default() };
+    let report = workspace.add_ratings("a", &request, &Job::default()).await.unwrap();
+    assert_eq!((raters(&report), report.changed), (vec![("human", true, 40)], 40));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn people_judges_and_runs_are_told_apart_as_the_table_names_them() {
+    let two_rows = |first: &'static str, second: &'static str| move |n| format!("{first},9\ns{n},{second},8");
+    let [judge, person] = [("x", false, 40), ("human", true, 40)];
+    for (text, expected) in [
+        (table("id,judge,score", two_rows("x", "human")), vec![judge, person]),
+        (table("id,rater,rater_type,score", two_rows("x,llm", "7,human")), vec![judge, ("7", true, 40)]),
+        (table("id,human,human_mean,human_std", |_| "9,9,0.5".into()), vec![person]),
+        (table("id,annotator_id,human_score", |_| "12,9".into()), vec![("12", true, 40)]),
+        (table("样本ID,评分人,分数", |_| "甲,9".into()), vec![("甲", true, 40)]),
+        (table("id,m_score", |_| "9/10".into()), vec![("r", false, 40)]),
+    ] {
+        let folder = Folder::new();
+        let workspace = unjudged(&folder, &["m"]).await;
+        folder.write("r.csv", &text);
+        let report = add_with(&folder, &workspace, "r.csv", RatingsMapping::default()).await.unwrap();
+        assert_eq!(raters(&report), expected, "{text}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_first_column_is_the_primary_judge_even_if_its_first_cell_is_empty() {
+    let folder = Folder::new();
+    let workspace = unjudged(&folder, &["m"]).await;
+    folder.write("r.csv", table("id,x_score,y_score", |n| if n == 0 { ",9" } else { "8,9" }.into()));
+    add_with(&folder, &workspace, "r.csv", RatingsMapping::default()).await.unwrap();
+    assert_eq!(primary(&workspace).await.unwrap().model, "x");
 }

@@ -45,10 +45,10 @@ async fn an_open_queue_keeps_its_samples_and_follows_their_edits() {
     assert_eq!(marks(&workspace, &mut queue).await, ["s0", "s1+", "s3", "s4-+"]);
     assert_eq!(["s3", "s2"].map(|id| queue.position_of(id)), [Some(2), None]);
     for (from, next) in [(None, 0), (Some(0), 2), (Some(2), 0)] {
-        assert_eq!(queue.next_open(&workspace, from, &Job::default()).await.unwrap(), Some(next));
+        assert_eq!(queue.next_open(&workspace, from, &Default::default(), &Job::default()).await.unwrap(), Some(next));
     }
     workspace.set(json!({"sample": "s0", "status": "rejected"})).await;
-    assert_eq!(queue.next_open(&workspace, Some(2), &Job::default()).await.unwrap(), None);
+    assert_eq!(queue.next_open(&workspace, Some(2), &Default::default(), &Job::default()).await.unwrap(), None);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -18,6 +18,13 @@ static SETTINGS: LazyLock<Regex> = LazyLock::new(|| {
         r"|\\(?:makecell|shortstack|thead)\[[^\]]*\]",
     ))
 });
+/// Mathematics between dollar signs. A sign that a digit follows closes none, so two prices are no formula.
+static MATHEMATICS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$+([^$]+)\$+([^0-9$]|$)"));
+static DINGBAT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\ding\{5([1-6])\}"));
+static ACCENTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\(["'`^~])(?:\{([a-zA-Z])\}|([a-zA-Z]))"#));
+static FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\^(\w+)\]"));
+/// A power of a number, whose value would change if its mark were lost.
+static POWER: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9])\^(-?[0-9])"));
 static FRACTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}"));
 static COMMAND: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\\(?:[a-zA-Z]+|.)"));
 static SCRIPT_TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<su([pb])>"));
@@ -27,6 +34,16 @@ static EMPHASIS: LazyLock<Regex> =
 
 /// The functions whose names are printed.
 const FUNCTIONS: [&str; 12] = ["log", "ln", "exp", "sin", "cos", "tan", "max", "min", "lim", "det", "dim", "sup"];
+
+/// Writes the scripts of a formula that are Unicode characters as LaTeX does: `x²` as `x^{2}`.
+pub(super) fn with_scripts_in_latex(formula: &str) -> String {
+    static SCRIPTS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[²³¹\u{2070}-\u{207F}]+|[\u{2080}-\u{209C}]+"));
+    let in_latex = |scripts: &Captures| {
+        let marked = with_scripts_marked(&scripts[0]);
+        format!("{}{{{}}}", &marked[..1], &marked[1..])
+    };
+    SCRIPTS.replace_all(formula, in_latex).into_owned()
+}
 
 pub(super) struct CellText {
     /// In lower case, and with no marks for scripts. Two cells with the same words say the same.
@@ -43,16 +60,34 @@ impl CellText {
             if ["br", "p", "div", "li"].contains(&&*tag[2].to_lowercase()) { " " } else { "" }
         });
         let text = htmlize::unescape(text);
+        // An escaped dollar sign is kept in its wide form, which normalising makes narrow again.
+        let text = text.replace(r"\$", "＄");
+        let text = MATHEMATICS.replace_all(&text, "$1$2");
+        let text = DINGBAT.replace_all(&text, |ding: &Captures| if "12".contains(&ding[1]) { "✓" } else { "×" });
+        let text = ACCENTED.replace_all(&text, accented);
+        let text = FOOTNOTE.replace_all(&text, "^$1");
         let text = EMPHASIS.replace_all(&text, "$1$2$3$4");
         let text = SETTINGS.replace_all(&text, "");
         let text = FRACTION.replace_all(&text, "$1/$2");
         let text = COMMAND.replace_all(&text, |command: &Captures| printed(&command[0]));
         let text =
             with_scripts_marked(&text.replace("^{∘}", "°").replace("^∘", "°").replace("---", "-").replace("--", "-"));
-        let text: String = text.nfkc().filter(|c| !"${}".contains(*c)).map(usual_form).collect();
-        let bare = text.replace(['^', '_'], "").to_lowercase();
+        let text: String = text.nfkc().filter(|c| !"{}".contains(*c)).map(usual_form).collect();
+        let bare = POWER.replace_all(&text, "$1↑$2").replace(['^', '_'], "").to_lowercase();
         Self { words: bare.split_whitespace().map(str::to_owned).collect(), exact: text.split_whitespace().collect() }
     }
+}
+
+/// A letter with the combining form of the accent that LaTeX writes before it.
+fn accented(found: &Captures) -> String {
+    let accent = match &found[1] {
+        "\"" => '\u{308}',
+        "'" => '\u{301}',
+        "`" => '\u{300}',
+        "^" => '\u{302}',
+        _ => '\u{303}',
+    };
+    format!("{}{accent}", found.get(2).or(found.get(3)).map_or("", |letter| letter.as_str()))
 }
 
 /// What a command of LaTeX prints. One that only sets a font or a size prints nothing.

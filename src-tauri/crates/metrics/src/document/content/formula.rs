@@ -1,7 +1,11 @@
 //! The content score of a formula: each difference costs what it changes in the meaning.
 
-use ratex_parser::mhchem::chem_parse_str;
+use std::sync::LazyLock;
 
+use ratex_parser::mhchem::chem_parse_str;
+use regex::Regex;
+
+use super::cell_text::with_scripts_in_latex;
 use crate::align::{align, changes};
 use crate::canonical::composed;
 use crate::document::cdm::{Scanner, structure_parts};
@@ -27,7 +31,7 @@ const ACCENTS: [&str; 9] =
 
 /// From 0 to 1, where 1 is for the same formula in any notation.
 pub fn formula_score(gt: &str, pred: &str) -> f64 {
-    let [ours, theirs] = [gt, pred].map(|latex| folded(structure_parts(&with_chemistry_expanded(&composed(latex)))));
+    let [ours, theirs] = [gt, pred].map(|latex| folded(structure_parts(&in_plain_latex(latex))));
     if ours.is_empty() || theirs.is_empty() {
         return f64::from(gt.split_whitespace().eq(pred.split_whitespace()));
     }
@@ -35,6 +39,15 @@ pub fn formula_score(gt: &str, pred: &str) -> f64 {
     let cost: f64 = differences.map(|change| cheapest_edits(&ours[change.left], &theirs[change.right])).sum();
     let size = [&ours, &theirs].map(|parts| parts.iter().map(|part| weight(part)).sum::<f64>());
     (1.0 - cost / size[0].max(size[1])).max(0.0) / (1.0 + cost / HALVING_COST)
+}
+
+/// The formula without a code fence or an equation's number, and with its scripts and its chemistry written out.
+fn in_plain_latex(latex: &str) -> String {
+    static AROUND: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^\s*```\w*|```\s*$|\\q?quad\s*\(\d+(?:\.\d+)*[a-z]?\)(\s*(?:\$+|\\\])?\s*$)")
+            .expect("a valid pattern")
+    });
+    with_chemistry_expanded(&with_scripts_in_latex(&AROUND.replace_all(&composed(latex), "$1")))
 }
 
 /// Writes each `\ce{…}` of the mhchem package out in plain LaTeX. One that cannot be read stays.

@@ -16,6 +16,8 @@ use crate::document::table::{GridCell, grid, is_otsl};
 const CASE_OR_SCRIPT: f64 = 0.2;
 const REGROUPED: f64 = 0.25;
 const MISPLACED: f64 = 0.5;
+/// A heading over another column, or a name beside another row, makes all the values there wrong.
+const MISLABELLED: f64 = 1.0;
 const ADDED: f64 = 0.5;
 /// Markdown has no spans, so a heading that covers several cells has to be moved, repeated or joined to another.
 const MOVED_HEADING: f64 = 0.05;
@@ -33,6 +35,8 @@ struct Cell {
     column: usize,
     /// Whether it spans others, or is in the rows of headings.
     is_heading: bool,
+    /// Whether it is the heading of just one column.
+    heads_a_column: bool,
     text: CellText,
     /// Its words, joined.
     key: String,
@@ -55,15 +59,16 @@ pub fn table_score(gt: &str, pred: &str) -> Result<f64, Flaw> {
 /// None if the markup is in none of the notations.
 fn written_cells(markup: &str) -> Result<Option<Vec<GridCell>>, Flaw> {
     static ROW_TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)<(table|tr)[\s>]").expect("a valid pattern"));
+    static SPLIT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)</table>\s*<table[^<>]*>").expect("a valid pattern"));
     if is_otsl(markup) {
         return Ok(Some(grid(markup.trim())?.cells));
     }
     if let Some(tag) = ROW_TAG.captures(markup) {
         let opening = if tag[1].eq_ignore_ascii_case("tr") { "<table>" } else { "" };
-        return Ok(Some(grid(&format!("{opening}{markup}"))?.cells));
+        return Ok(Some(grid(&format!("{opening}{}", SPLIT.replace_all(markup, "")))?.cells));
     }
-    let is_divider =
-        |line: &str| line.contains('-') && line.chars().all(|c| "|-:+= \t".contains(c)) && line.contains("--");
+    let is_divider = |line: &str| line.contains('-') && line.chars().all(|c| "|-:+= \t".contains(c));
     let cells = |line: &str| {
         let line = line.trim().replace(r"\|", "\u{2223}");
         let inner = line.strip_prefix('|').unwrap_or(&line);
@@ -95,7 +100,8 @@ fn cells_of(written: Vec<GridCell>) -> Vec<Cell> {
     let cell = |GridCell { row, column, rows, columns, content, .. }| {
         let text = CellText::of(&content);
         let is_heading = rows * columns > 1 || (heading_rows > 1 && row < heading_rows);
-        Cell { row, column, is_heading, key: text.words.concat(), text }
+        let heads_a_column = columns == 1 && row < heading_rows.max(1);
+        Cell { row, column, is_heading, heads_a_column, key: text.words.concat(), text }
     };
     written.into_iter().map(cell).filter(|cell| !cell.key.is_empty()).collect()
 }
@@ -114,7 +120,7 @@ fn cost(ours: &[Cell], theirs: &[Cell]) -> f64 {
         *spare.entry(word).or_default() += 1;
     }
     let headings: HashSet<&String> = ours.iter().filter(|it| it.is_heading).flat_map(|it| &it.text.words).collect();
-    let mut cost = cost_of_pairs(&pairs);
+    let mut cost = cost_of_pairs(&pairs, ours, theirs);
     let mut left_over = Vec::<&Cell>::new();
     for change in differences {
         let (lost, mut added) = (&ours[change.left], Vec::from_iter(&theirs[change.right]));
@@ -130,7 +136,12 @@ fn cost(ours: &[Cell], theirs: &[Cell]) -> f64 {
         }
         left_over.extend(added.into_iter().filter(|_| !is_regrouped));
     }
-    let is_new = |word: &String| spare.get(&**word).is_some_and(|count| *count > 0) && !headings.contains(word);
+    // A sign alone is what joins two headings that were made one.
+    let is_new = |word: &String| {
+        !["-", "/", ":", ">"].contains(&&**word)
+            && spare.get(&**word).is_some_and(|count| *count > 0)
+            && !headings.contains(word)
+    };
     cost + ADDED * left_over.iter().filter(|cell| cell.text.words.iter().any(is_new)).count() as f64
 }
 
@@ -151,31 +162,61 @@ fn take_nearest(added: &mut Vec<&Cell>, cell: &Cell) -> f64 {
     let is_a_number =
         |cell: &Cell| 2 * cell.key.chars().filter(|c| c.is_alphabetic()).count() < cell.key.chars().count();
     let figures = |cell: &Cell| {
-        let counts = |c: &char| c.is_ascii_digit() || (is_a_number(cell) && "-.<>".contains(*c));
+        let counts = |c: &char| c.is_ascii_digit() || (is_a_number(cell) && "-.<>↑".contains(*c));
         String::from_iter(cell.key.chars().filter(counts))
     };
     if figures(cell) != figures(other) { 1.0 } else { (MISSPELT + 2.0 * distance).min(1.0) }
 }
 
-/// What the cells with the right words cost, for their scripts and for lying apart from their rows and columns.
-fn cost_of_pairs(pairs: &[(&Cell, &Cell)]) -> f64 {
-    let body = || pairs.iter().filter(|(our, _)| !our.is_heading);
-    let strays = |line: fn(&Cell) -> usize| {
-        // A line of one table belongs to the line of the other that shares the most cells with it, and to only one.
-        let mut shared = BTreeMap::<(usize, usize), usize>::new();
-        body().for_each(|(our, their)| *shared.entry((line(our), line(their))).or_default() += 1);
-        let mut shared = Vec::from_iter(shared);
-        shared.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let (mut partners, mut taken) = (HashMap::new(), HashSet::new());
-        for ((our, their), _) in shared {
-            if !partners.contains_key(&our) && taken.insert(their) {
-                partners.insert(our, their);
-            }
+/// A cell's row, or its column.
+type Line = fn(&Cell) -> usize;
+
+/// For each line of our table, the line of theirs that shares the most cells with it. Each of theirs is used once.
+fn partners<'a>(pairs: impl Iterator<Item = &'a (&'a Cell, &'a Cell)>, line: Line) -> HashMap<usize, usize> {
+    let mut shared = BTreeMap::<(usize, usize), usize>::new();
+    pairs.for_each(|(our, their)| *shared.entry((line(our), line(their))).or_default() += 1);
+    let mut shared = Vec::from_iter(shared);
+    shared.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let mut partners = HashMap::new();
+    let mut taken = HashSet::new();
+    for ((our, their), _) in shared {
+        if !partners.contains_key(&our) && taken.insert(their) {
+            partners.insert(our, their);
         }
-        Vec::from_iter(body().map(|(our, their)| partners.get(&line(our)) != Some(&line(their))))
+    }
+    partners
+}
+
+/// How many of these labels the prediction has, and not in the line of their values.
+fn mislabelled<'a>(
+    labels: impl Iterator<Item = &'a Cell>,
+    theirs: &[Cell],
+    line: Line,
+    partners: &HashMap<usize, usize>,
+) -> usize {
+    let anywhere: HashSet<&String> = theirs.iter().map(|cell| &cell.key).collect();
+    let by_line: HashSet<_> =
+        theirs.iter().flat_map(|cell| cell.text.words.iter().map(move |word| (line(cell), word))).collect();
+    let is_elsewhere = |label: &&Cell| {
+        let lacks_it = |partner: &usize| !label.text.words.iter().all(|word| by_line.contains(&(*partner, word)));
+        anywhere.contains(&label.key) && partners.get(&line(label)).is_some_and(lacks_it)
     };
-    let [rows, columns] = [strays(|cell| cell.row), strays(|cell| cell.column)];
-    let misplaced = rows.iter().zip(columns).filter(|(row, column)| **row || *column).count();
+    labels.filter(is_elsewhere).count()
+}
+
+/// What the cells with the right words cost: for their scripts, for lying apart from their rows and columns, and for
+/// having another heading or row name.
+fn cost_of_pairs(pairs: &[(&Cell, &Cell)], ours: &[Cell], theirs: &[Cell]) -> f64 {
+    let body = || pairs.iter().filter(|(our, _)| !our.is_heading);
+    let [row, column]: [Line; 2] = [|cell| cell.row, |cell| cell.column];
+    let [rows, columns] = [row, column].map(|line| partners(body(), line));
+    let is_in_place = |our: &Cell, their: &Cell| {
+        rows.get(&our.row) == Some(&their.row) && columns.get(&our.column) == Some(&their.column)
+    };
+    let misplaced = body().filter(|(our, their)| !is_in_place(our, their)).count();
     let restyled = pairs.iter().filter(|(our, their)| our.text.exact != their.text.exact).count();
-    MISPLACED * misplaced as f64 + CASE_OR_SCRIPT * restyled as f64
+    let row_names = ours.iter().filter(|cell| cell.column == 0 && !cell.is_heading && !cell.heads_a_column);
+    let mislabelled = mislabelled(ours.iter().filter(|cell| cell.heads_a_column), theirs, column, &columns)
+        + mislabelled(row_names, theirs, row, &rows);
+    MISPLACED * misplaced as f64 + CASE_OR_SCRIPT * restyled as f64 + MISLABELLED * mislabelled as f64
 }

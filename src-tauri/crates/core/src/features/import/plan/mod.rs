@@ -198,7 +198,7 @@ impl ImportPlan {
             proposed: count(SampleOutcome::Proposed),
             plan: set.as_ref().map(|set| set.plan.clone()).unwrap_or_default(),
             runs: matched.runs.iter().map(run_report).collect(),
-            suggested_workspace: set.as_ref().map(|set| workspace_beside(set)).unwrap_or_default(),
+            suggested_workspace: set.as_ref().map(workspace_beside).unwrap_or_default(),
             notices: notices.0,
         }
     }

@@ -74,9 +74,9 @@ fn not_read() -> Localised {
 
 /// Warns of a set that has no label at all, while files that may hold some were not read. Call it after `report`.
 pub(super) fn warn_if_no_labels(set: &SourceSet, reader: &mut Reader) -> Result<()> {
-    let unread = reader.notices.0.iter().filter(|notice| notice.message == not_read()).flat_map(|it| &it.examples);
+    let mut unread = reader.notices.0.iter().filter(|notice| notice.message == not_read()).flat_map(|it| &it.examples);
     let may_hold_labels = |file: &&String| !last_part(file).to_lowercase().starts_with("readme");
-    let Some(example) = unread.filter(may_hold_labels).next().cloned() else { return Ok(()) };
+    let Some(example) = unread.find(may_hold_labels).cloned() else { return Ok(()) };
     for sample in set.samples.iter() {
         let (_, sample) = sample?;
         if sample.label.is_some() || sample.extends.is_some() || sample.page.is_some_and(|page| !page.is_bare()) {

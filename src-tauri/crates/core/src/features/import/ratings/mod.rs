@@ -1,29 +1,27 @@
 //! Importing a table of ratings. Each judge's and each person's are stored as the verdicts of one more judge of the run.
 
+mod storing;
+
 use std::collections::HashMap;
 use std::path::Path;
 
-use errata_metrics::grading::nearest_mark;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Map;
+use storing::{against_the_sample, rater_keys, register, scheme_for_ratings, verdict_for};
 use tokio::task::block_in_place;
 use ts_rs::TS;
 
 use super::matching::known::{known_samples, lookup_of};
 use super::read::record_matching::RecordMatching;
 use super::read::sample_lookup::SampleLookup;
-use crate::base::error::{Error, Result, input_error};
-use crate::base::hash::sha256;
+use crate::base::error::{Error, ErrorCode, Result, input_error};
 use crate::base::job::Job;
 use crate::base::message::{Notice, Notices, localised};
 use crate::files::text::TextEncoding;
 use crate::formats::ratings::{ColumnReading, RatedRow, Rating, RatingsMapping, RatingsTable};
 use crate::formats::reading::Reader;
 use crate::model::log::{BatchKind, Field, Log, NewEdit};
-use crate::model::privacy::public_judge;
-use crate::model::scheme::{Scheme, SchemeFile};
-use crate::model::{Basis, Catalog, Fields, Judge, Run, Sample, Verdict, free_name};
+use crate::model::{Catalog, Judge, Sample};
 use crate::store::{NewBatch, Workspace, scan};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -38,6 +36,9 @@ pub struct RatingsRequest {
     pub encoding: Option<String>,
     #[ts(as = "Option<bool>")]
     pub skip_invalid: bool,
+    /// Allows replacing ratings that the same raters gave earlier.
+    #[ts(as = "Option<bool>")]
+    pub overwrite: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -55,10 +56,27 @@ pub struct RatingsReport {
 pub struct RaterCount {
     pub judge: Judge,
     pub ratings: usize,
+    /// Whether it is now the primary judge of a run.
+    pub primary: bool,
 }
 
-/// One sample's ratings, by the run's id and the rater, each with the label that its row had.
-type SampleRatings = IndexMap<(String, Judge), (Rating, Option<String>)>;
+/// A rating, with the texts that its row had.
+struct RowRating {
+    rating: Rating,
+    label: Option<String>,
+    prediction: Option<String>,
+}
+
+/// One sample's ratings, by the run's id and the rater.
+type SampleRatings = IndexMap<(String, Judge), RowRating>;
+
+/// The rater as the workspace has it already, in whatever letter case.
+fn known_rater(catalog: &Catalog, rater: Judge) -> Judge {
+    let is_the_same = |known: &&Judge| {
+        known.prompt_version == rater.prompt_version && known.model.to_lowercase() == rater.model.to_lowercase()
+    };
+    catalog.runs.iter().flat_map(|run| run.judges.values()).find(is_the_same).cloned().unwrap_or(rater)
+}
 
 fn read_table(request: &RatingsRequest, catalog: &Catalog, notices: &mut Notices) -> Result<RatingsTable> {
     let encoding = TextEncoding::named(request.encoding.as_deref())?;
@@ -100,20 +118,12 @@ fn match_rows(
     for (place, row) in table.rows() {
         reader.job.fail_if_cancelled()?;
         let matched = row.and_then(|mut row| Ok((matching.find(&mut row.sample, &["id"])?, row)));
-        let (matched, RatedRow { run, label, ratings, .. }) = match matched {
+        let (matched, RatedRow { run, label, prediction, ratings, .. }) = match matched {
             Ok(matched) => matched,
             Err(error) => {
                 reader.skip_or_fail(error.at(place))?;
                 continue;
             }
-        };
-        let run = match run {
-            Some(name) => catalog.run_named(&name).ok().filter(|run| chosen.is_none_or(|chosen| chosen.id == run.id)),
-            None => Some(only_run.ok_or_else(|| which_run(catalog))?),
-        };
-        let Some(run) = run else {
-            reader.notices.add(localised!("Rows of other runs were left out", "属于其他模型的行，已略过"), place);
-            continue;
         };
         let Some(sample) = matched.sample else {
             reader.notices.add(no_sample.clone(), format!("{place}: {}", matched.written));
@@ -124,8 +134,20 @@ fn match_rows(
             known.clear();
         }
         for rating in ratings {
-            let key = (run.id.clone(), rating.rater.clone());
-            if known.get(&key).is_some_and(|(earlier, _)| earlier.fraction != rating.fraction) {
+            let run = match rating.run.as_ref().or(run.as_ref()) {
+                Some(name) => {
+                    catalog.run_named(name).ok().filter(|run| chosen.is_none_or(|chosen| chosen.id == run.id))
+                }
+                None => Some(only_run.ok_or_else(|| which_run(catalog))?),
+            };
+            let Some(run) = run else {
+                reader
+                    .notices
+                    .add(localised!("Ratings of other runs were left out", "属于其他模型的评分，已略过"), place);
+                continue;
+            };
+            let key = (run.id.clone(), known_rater(catalog, rating.rater.clone()));
+            if known.get(&key).is_some_and(|earlier| earlier.rating.fraction != rating.fraction) {
                 let [name, sample] = [&rating.rater.model, &matched.written];
                 let error = input_error!(
                     "`{name}` has rated `{sample}` twice, differently. If the rows are of different runs or raters, name them in a column `run`, `judge` or `annotator`.",
@@ -133,7 +155,7 @@ fn match_rows(
                 );
                 reader.skip_or_fail(error.at(place))?;
             } else {
-                known.insert(key, (rating, label.clone()));
+                known.insert(key, RowRating { rating, label: label.clone(), prediction: prediction.clone() });
             }
         }
     }
@@ -142,109 +164,6 @@ fn match_rows(
         reader.notices.add(no_sample.clone(), format!("{folder}/{}", lookup.sample(sample).path));
     }
     Ok(found)
-}
-
-/// The scheme with one dimension, if nothing speaks for the ones that it has: they are the default, and no run has a judge.
-fn scheme_for_ratings(catalog: &Catalog) -> Result<Option<SchemeFile>> {
-    let ids = |scheme: &Scheme| Vec::from_iter(scheme.dimensions.iter().map(|dimension| dimension.id.clone()));
-    let has_default_dimensions = ["general", "document"].contains(&&*catalog.scheme().id)
-        && ids(catalog.scheme()) == ids(&SchemeFile::find("general")?.scheme);
-    // The log is asked, and not the runs, since a removed run can come back with its verdicts.
-    let has_had_a_judge = catalog.log.current().iter().any(|(slot, edit)| {
-        matches!(slot.field, Field::Judge(_)) && edit.read::<Option<Judge>>().is_ok_and(|judge| judge.is_some())
-    });
-    let keys = toml::toml! {
-        exponent = 1
-        reliability = []
-        [[dimensions]]
-        id = "rating_0_10"
-        name = { en = "Rating", zh = "评分" }
-        short = { en = "rating", zh = "评分" }
-        asks = { en = "How faithful is the prediction to the label?", zh = "预测与标注的一致程度如何？" }
-        weight = 1
-        severe_at_most = 2
-        usable_from = 8
-        measures = "overall"
-    };
-    (has_default_dimensions && !has_had_a_judge).then(|| catalog.file.with_keys(keys)).transpose()
-}
-
-/// The hash of the label that a row was rated against. That is an earlier label of the sample if the row has one.
-fn rated_label(log: &Log, sample: &Sample, in_row: Option<&str>) -> String {
-    let words = |text: &str| Vec::from_iter(text.split_whitespace().map(str::to_owned));
-    let earlier = log.history(&Field::Label.own()).0.iter().rev().filter_map(|edit| edit.read::<String>().ok());
-    let mut labels = sample.label.clone().into_iter().chain(earlier);
-    let rated = in_row.and_then(|in_row| labels.find(|label| words(label) == words(in_row)));
-    sha256(rated.or(sample.label.clone()).unwrap_or_default())
-}
-
-/// The verdict for a rating. None if it is stored already, so that a stale one is not made fresh by importing it again.
-fn verdict_for(
-    scheme: &Scheme,
-    log: &Log,
-    sample: &Sample,
-    [run, key]: [&str; 2],
-    (rating, label): &(Rating, Option<String>),
-) -> Option<Verdict> {
-    let output = sample.output(run);
-    let basis = Basis::with_label_hash(
-        rated_label(log, sample, label.as_deref()),
-        output.prediction.as_ref(),
-        sample.image.sha256.as_deref(),
-    );
-    let is_stored = |stored: &Verdict| {
-        stored.rating() == Some(rating.fraction)
-            && stored.reason == rating.reason
-            && (label.is_none() || stored.basis.label == basis.label)
-    };
-    (!output.verdicts.get(key).is_some_and(is_stored)).then(|| Verdict {
-        marks: scheme.dimensions.iter().map(|each| (each.id.clone(), nearest_mark(rating.fraction))).collect(),
-        tags: Vec::new(),
-        reason: rating.reason.clone(),
-        reason_zh: None,
-        needs_review: false,
-        basis,
-        recorded: None,
-        fields: Fields::new(&Map::from_iter([(Verdict::RATING.into(), rating.fraction.into())])),
-    })
-}
-
-/// The key of each rater in each run, by the run's id, in the order of the table.
-fn rater_keys(
-    catalog: &Catalog,
-    ratings: &HashMap<String, SampleRatings>,
-    ids: &[String],
-) -> IndexMap<(String, Judge), String> {
-    let mut keys: IndexMap<(String, Judge), String> = IndexMap::new();
-    for rater @ (run, judge) in ids.iter().flat_map(|id| ratings[id].keys()) {
-        if let Some(Run { id, judges, .. }) = catalog.run_by_id(run).filter(|_| !keys.contains_key(rater)) {
-            let is_taken =
-                |key: &str| judges.contains_key(key) || keys.iter().any(|((run, _), it)| run == id && it == key);
-            let known = catalog.run_by_id(run).and_then(|run| run.key_of(judge)).cloned();
-            let key = known.unwrap_or_else(|| free_name(&public_judge(judge).key(), is_taken));
-            keys.insert(rater.clone(), key);
-        }
-    }
-    keys
-}
-
-/// Adds the raters to their runs. A run without a primary judge gets the first that is no person.
-fn register(catalog: &Catalog, keys: &IndexMap<(String, Judge), String>) -> Vec<NewEdit> {
-    let mut edits = Vec::new();
-    for run in &catalog.runs {
-        let own = Vec::from_iter(keys.iter().filter(|((id, _), _)| *id == run.id));
-        for ((_, judge), key) in own.iter().filter(|(_, key)| !run.judges.contains_key(*key)) {
-            edits.extend(catalog.log.set(Field::Judge((*key).clone()).of(&run.id), judge));
-        }
-        // Runs share a board only under one judge, so a judge that is another run's primary one goes first.
-        let is_primary_elsewhere =
-            |judge: &Judge| catalog.runs.iter().any(|other| other.primary_judge() == Some(judge));
-        let first_seen = |judge: &Judge| keys.keys().position(|(_, other)| other == judge);
-        let judges = own.iter().filter(|((_, judge), _)| !judge.is_person() && run.primary.is_none());
-        let first = judges.min_by_key(|((_, judge), _)| (!is_primary_elsewhere(judge), first_seen(judge)));
-        edits.extend(first.and_then(|(_, key)| catalog.log.set(Field::PrimaryJudge.of(&run.id), key)));
-    }
-    edits
 }
 
 impl Workspace {
@@ -269,23 +188,28 @@ impl Workspace {
         let mut ratings: HashMap<String, SampleRatings> = ids.iter().cloned().zip(matched.into_values()).collect();
 
         job.begin(localised!("Reading samples", "正在读取样本"), ids.len());
-        let predicted_by = |log: &Log| {
-            let outputs = Sample::current(log)?.outputs.into_iter();
-            Ok(Some(Vec::from_iter(outputs.filter(|(_, output)| output.prediction.is_some()).map(|(run, _)| run))))
-        };
-        for (id, runs) in ids.iter().zip(scan(&mut db, &ids, job, predicted_by).await?) {
-            let own = ratings.entry(id.clone()).or_default();
-            let before = own.len();
-            own.retain(|(run, _), _| runs.contains(run));
-            if own.len() < before {
+        let check = |log: &Log| Ok(Some(against_the_sample(&catalog, &Sample::current(log)?, &ratings[&log.sample])));
+        let mut replaced = Vec::new();
+        for (id, (unpredicted, differing)) in ids.iter().zip(scan(&mut db, &ids, job, check).await?) {
+            for key in unpredicted {
+                ratings.entry(id.clone()).or_default().shift_remove(&key);
                 let message = localised!(
-                    "Ratings of a prediction that the run lacks were left out",
-                    "模型没有对应预测的评分，已略过"
+                    "Ratings were left out where the run has no prediction, or another than their row",
+                    "模型没有对应的预测，或预测与表格中的不同，这些评分已略过"
                 );
                 reader.notices.add(message, id);
             }
+            replaced.extend(differing);
         }
         drop(db);
+        if let Some(Judge { model: name, .. }) = replaced.first().filter(|_| !request.overwrite) {
+            let count = replaced.len();
+            let error = input_error!(
+                "this would replace {count} earlier ratings, such as those of `{name}`. If these are someone else's, give the column another name.",
+                "这会替换 {count} 条已有评分（如 `{name}` 的）。若这些评分来自其他人，请为该列另取名字。"
+            );
+            return Err(error.at(&request.path).coded(ErrorCode::FileExists));
+        }
         let keys = rater_keys(&catalog, &ratings, &ids);
         if keys.is_empty() {
             let error = input_error!(
@@ -307,7 +231,7 @@ impl Workspace {
         };
         let plan_catalog = |now: &Catalog| {
             let scheme_edit = new_scheme.as_ref().map(|new| now.scheme_edit(&catalog.file, new)).transpose()?;
-            Ok(register(now, &keys).into_iter().chain(scheme_edit.flatten()).collect())
+            Ok(register(now, &keys, &columns).into_iter().chain(scheme_edit.flatten()).collect())
         };
         let catalog_edits = plan_catalog(&catalog).map(|edits: Vec<NewEdit>| edits.len())?;
         let batch = NewBatch::new(BatchKind::Import, author);
@@ -315,9 +239,22 @@ impl Workspace {
 
         let mut counts: IndexMap<&Judge, usize> = IndexMap::new();
         ids.iter().flat_map(|id| ratings[id].keys()).for_each(|(_, judge)| *counts.entry(judge).or_default() += 1);
+        let (_, now) = self.snapshot().await?;
+        let rater_count = |(judge, ratings): (&Judge, usize)| RaterCount {
+            primary: now.runs.iter().any(|run| run.primary_judge() == Some(judge)),
+            judge: judge.clone(),
+            ratings,
+        };
+        if scheme.dimensions.len() > 1 {
+            let message = localised!(
+                "The scheme keeps its dimensions, each of which gets the rating. Its curve and penalties apply, so a score is not the mean rating",
+                "方案保留原有维度，每个维度都取该评分。方案的曲线和扣分仍然适用，因此得分不等于平均评分"
+            );
+            reader.notices.add(message, &scheme.id);
+        }
         Ok(RatingsReport {
             columns,
-            raters: counts.into_iter().map(|(judge, ratings)| RaterCount { judge: judge.clone(), ratings }).collect(),
+            raters: counts.into_iter().map(rater_count).collect(),
             changed: applied.edits.saturating_sub(catalog_edits),
             has_new_scheme: new_scheme.is_some(),
             notices: reader.notices.0,

@@ -1,0 +1,43 @@
+import { defineStrings } from "../../i18n";
+
+export const strings = defineStrings({
+  en: {
+    title: "People in a browser",
+    needsServing: "Their links work while errata serve runs on this workspace.",
+    role: "Role",
+    roles: { reviewer: "Reviewer", curator: "Curator", owner: "Owner" },
+    reviewerHint: "Edits labels and verdicts.",
+    curatorHint: "Also changes runs, the scheme and versions.",
+    invite: "Make a link",
+    link: "Their link",
+    sendIt: (name: string) =>
+      `Send this link to ${name} alone. It is not shown again, and any earlier one no longer works.`,
+    copy: "Copy the link",
+    copied: "Copied",
+    now: "Now",
+    here: "Here",
+    on: (sample: string) => `On ${sample}`,
+    revoke: "Revoke",
+    revoked: (name: string) => `${name} no longer has access.`,
+    overlap: "Dealt to two people",
+  },
+  zh: {
+    title: "通过浏览器协作的成员",
+    needsServing: "对此工作区运行 errata serve 时，他们的链接才可使用。",
+    role: "角色",
+    roles: { reviewer: "审核员", curator: "管理员", owner: "所有者" },
+    reviewerHint: "可修改标注和评审结果。",
+    curatorHint: "还可更改模型、方案和版本。",
+    invite: "生成链接",
+    link: "对方的链接",
+    sendIt: (name) => `请只把此链接发给 ${name}。它不会再次显示，之前的链接已失效。`,
+    copy: "复制链接",
+    copied: "已复制",
+    now: "当前",
+    here: "在线",
+    on: (sample) => `正在查看 ${sample}`,
+    revoke: "撤销",
+    revoked: (name) => `${name} 已无法访问。`,
+    overlap: "同时分给两人的比例",
+  },
+});
