@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the installers and drafts a release. Run by hand, it only builds them.
+# A tag such as v0.1.0 builds the installers and the wheel, and drafts a release. Run by hand, it only builds them.
 name: Release
 
 on:
@@ -50,9 +50,36 @@ jobs:
           path: target/package/*
           if-no-files-found: error
 
+  wheel:
+    runs-on: ubuntu-24.04
+    # A wheel needs the glibc that built it, and servers are often older than desktops.
+    container: quay.io/pypa/manylinux_2_28_x86_64
+    steps:
+      - name: Install rustup in the container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain 1.95
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+          echo /opt/python/cp312-cp312/bin >> "$GITHUB_PATH"
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: scripts/wheel
+      - name: Score the demo with the installed wheel
+        run: |
+          python3 -m venv /tmp/installed
+          /tmp/installed/bin/pip install target/wheels/*.whl
+          /tmp/installed/bin/errata import /tmp/demo.errata data/demo
+          /tmp/installed/bin/errata score /tmp/demo.errata | grep tesseract
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel
+          path: target/wheels/*
+          if-no-files-found: error
+
   draft:
     if: github.ref_type == 'tag'
-    needs: package
+    needs: [package, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -7,7 +7,19 @@ from pathlib import Path
 
 from bench import Bench, build
 
-PARTS = ["growth", "survey", "saving", "reviewing", "scans", "grid", "reading", "doubts", "ned", "against_label_studio"]
+PARTS = [
+    "growth",
+    "survey",
+    "saving",
+    "reviewing",
+    "scans",
+    "grid",
+    "reading",
+    "doubts",
+    "serving",
+    "ned",
+    "against_label_studio",
+]
 
 
 def main() -> None:

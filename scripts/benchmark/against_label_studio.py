@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from bench import Bench, Figure, warm
+from served import Client, served
 
 sys.path.append(str(Path(__file__).parents[1] / "interop"))
 from label_studio_server import Server, label_studio
@@ -81,6 +82,16 @@ def our_times(bench: Bench, samples: int, export: Path) -> list[dict[str, float]
     return turns
 
 
+def our_times_over_http(bench: Bench, samples: int) -> dict[str, float]:
+    with served(bench, bench.copy(samples)) as owner:
+        client = Client(Client(owner).invite("reviewer"))
+        ids = client.call("ids", {})
+        opening, saving, _ = zip(
+            *(client.correct(ids[turn * samples // ROUNDS]) for turn in range(ROUNDS)), strict=True
+        )
+    return {"open_over_http": median(opening), "save_over_http": median(saving)}
+
+
 def measure(bench: Bench) -> Iterator[Figure]:
     samples, export = bench.large // 10, bench.scratch / "export"
     # The machine's speed drifts while Label Studio works, so ours are timed on both sides of that.
@@ -91,6 +102,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
     shutil.rmtree(export)
     [ours] = bench.ask_core("calls", bench.copy(samples))
     ours |= {key: median(turn[key] for turn in turns) for key in turns[0]}
+    ours |= our_times_over_http(bench, samples)
+    theirs |= {"open_over_http": theirs["open_sample"], "save_over_http": theirs["save"]}
     for work, key, least in [
         ("import of the same tasks.json", "import_tasks", 10),
         ("import, ours of the v5 folder with its verdicts", "import", None),
@@ -98,6 +111,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
         ("open a sample", "open_sample", 20),
         ("save an edit", "save", 20),
         ("filter", "filter", 20),
+        ("open a sample, ours over HTTP too", "open_over_http", 10),
+        ("save an edit, ours over HTTP too", "save_over_http", 10),
     ]:
         work = f"Label Studio {version('label-studio')} against Errata at {samples:,}: {work}"
         yield Figure(work, theirs[key], ours[key], "ms", at_least=least)

@@ -150,11 +150,19 @@ test("a link leaves the address bar, and ends when it is revoked", async () => {
   await owner.getByRole("button", { name: "Revoke" }).click();
   await guest.waitForSelector("[data-connection=signed_out]");
   await (await served.visit(link)).getByText("Open your link to sign in").waitFor();
+
+  await owner.click(".workspace-name");
+  await owner.getByRole("menuitem", { name: "Sign out" }).click();
+  await owner.getByText("Open your link to sign in").waitFor();
 });
 
 test("reloading and Back keep the place, and an address leads to a filter", async () => {
   const { served } = await serve();
   const page = await served.visit(served.ownersLink);
+  await go(page, "review");
+  await page.waitForURL(/sample=s1/);
+  await page.goBack();
+  await page.waitForSelector("[data-screen=overview]");
   await openSample(page, "s3");
   await page.keyboard.press("j");
   await page.waitForURL(/sample=s4/);

@@ -111,7 +111,7 @@ pub async fn invite(context: &Context<'_>, workspace: &Workspace, Invite { name,
     match name {
         Some(name) if !revoke => {
             let invited = access.invite(&name, role)?;
-            let text = format!("{}\nSend this link to {name} alone. It cannot be shown again.", invited.url);
+            let text = format!("{}\nSend this link only to {name}. It cannot be shown again.", invited.url);
             return Ok(Output::new(text, &invited));
         }
         Some(name) => access.revoke(&name)?,

@@ -87,7 +87,7 @@ async fn nothing_but_the_interface_is_given_without_a_token_or_to_another_site()
 
     let requests = || {
         let reads = ["/image/s001", "/download?path=x", "/changes"].map(|path| served.get(path));
-        reads.into_iter().chain(["/api/overview", "/sign-in"].map(|path| served.post(path, Value::Null)))
+        reads.into_iter().chain(["/api/overview", "/sign-in", "/sign-out"].map(|path| served.post(path, Value::Null)))
     };
     for request in requests() {
         assert_eq!(status(request).await, 401);
@@ -115,6 +115,16 @@ async fn the_owners_cookie_outlasts_a_restart_and_the_printed_address_does_not()
     assert_eq!(status(second.post("/api/invitations", Value::Null).header("cookie", cookie)).await, 200);
     let third = Served::start(&shell, &["--sign-out"]);
     assert_eq!(status(third.post("/api/overview", Value::Null).header("cookie", cookie)).await, 401);
+}
+
+#[tokio::test]
+async fn a_copy_of_the_owners_cookie_is_useless_after_signing_out() {
+    let shell = Shell::with_demo();
+    let served = Served::start(&shell, &[]);
+    let signed_in = sent(served.post("/sign-in", Value::Null).bearer_auth(&served.owner)).await;
+    let (cookie, _) = header(&signed_in, "set-cookie").split_once(';').unwrap();
+    assert_eq!(status(served.post("/sign-out", Value::Null).header("cookie", cookie)).await, 204);
+    assert_eq!(status(served.post("/api/overview", Value::Null).header("cookie", cookie)).await, 401);
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@ import { Fragment, type MouseEvent } from "react";
 import { useCommands } from "../commands";
 import { Tooltip } from "../components";
 import { useText } from "../i18n";
+import { isServed } from "../platform";
 import {
   PLACE_NAMES,
   placeOf,
@@ -21,6 +22,8 @@ import { strings } from "./strings";
 /** The keys that lead from one sample to a sheet, and back. */
 const SHEET_KEYS = { doubts: ";", sheet: "Shift+g" } as const;
 const SCREEN_KEYS: Partial<Record<Screen, string>> = { ...SHEET_KEYS, engine: "Mod+e" };
+/** A browser keeps Ctrl with these keys for its own tabs. */
+const STEP_MODIFIER = isServed ? "Alt" : "Mod";
 
 const shownPlaces = () => PLACE_NAMES.filter((place) => screensOf(place).length > 0);
 const placeKey = (place: Place) => `Mod+${PLACE_NAMES.indexOf(place) + 1}`;
@@ -61,7 +64,7 @@ function useGoingCommands(current: Screen, siblings: Screen[]): void {
       id,
       group,
       title: text[id],
-      keys: [index === 0 ? "Mod+PageDown" : "Mod+PageUp"],
+      keys: [index === 0 ? `${STEP_MODIFIER}+PageDown` : `${STEP_MODIFIER}+PageUp`],
       whileTyping: true,
       palette: false,
       run: step(index === 0 ? 1 : -1),

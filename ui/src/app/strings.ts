@@ -65,6 +65,8 @@ export const strings = defineStrings({
     toggleTheme: "Switch between light and dark",
     open: "Open a workspace…",
     importMore: "Import more…",
+    signOut: "Sign out",
+    signOutAs: (name: string, role: string) => `Sign out ${name} (${role})`,
     notYours: "Your role does not have this screen.",
     connection: {
       lost: "The server cannot be reached. What you type is kept in this tab, and is saved when it is back.",
@@ -142,6 +144,8 @@ export const strings = defineStrings({
     toggleTheme: "切换浅色与深色",
     open: "打开工作区…",
     importMore: "继续导入…",
+    signOut: "退出登录",
+    signOutAs: (name, role) => `退出登录：${name}（${role}）`,
     notYours: "你的角色无法使用此页面。",
     connection: {
       lost: "无法连接服务器。你输入的内容会保留在此标签页中，恢复连接后自动保存。",

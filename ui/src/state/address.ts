@@ -70,8 +70,12 @@ export function followAddress(): void {
     history.replaceState(null, "", addressOf(useNavigation.getState()));
   };
   const write = () => {
-    const address = addressOf(useNavigation.getState());
-    if (address !== location.hash) history.pushState(null, "", address);
+    const now = useNavigation.getState();
+    const address = addressOf(now);
+    if (address === location.hash) return;
+    // The top of a queue turns into its first sample. Back must not stop there, only to be sent on again.
+    const wasAtTheTop = location.hash === addressOf({ ...now, reviewSample: null });
+    history[wasAtTheTop ? "replaceState" : "pushState"](null, "", address);
   };
   read();
   addEventListener("popstate", () => location.hash.startsWith("#token=") || read());

@@ -128,6 +128,7 @@ fn router(served: Arc<Served>) -> Router {
     let is_worth_it = DefaultPredicate::new().and(SizeAbove::new(1400)).and(NotForContentType::new("application/zip"));
     Router::new()
         .route("/sign-in", post(sign_in::set_cookie))
+        .route("/sign-out", post(sign_in::remove_cookie))
         .route("/api/{operation}", post(operations::call))
         .route("/image/{sample}", get(images::picture))
         .route("/download", get(downloads::zipped))

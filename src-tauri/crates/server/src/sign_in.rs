@@ -67,3 +67,11 @@ pub(crate) async fn set_cookie(State(served): Shared, signed_in: SignedIn) -> Re
         .max_age(cookie::time::Duration::seconds(SIGN_IN_LASTS.as_secs()));
     Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie.to_string())]))
 }
+
+/// Signs one browser out. A guest's link goes on working.
+pub(crate) async fn remove_cookie(State(served): Shared, signed_in: SignedIn) -> Result<impl IntoResponse, Refusal> {
+    signed_in.person.operations.take()?;
+    served.access.end_sign_in(&signed_in.token)?;
+    let cookie = Cookie::build(served.cookie_name()).path("/").removal();
+    Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie.to_string())]))
+}

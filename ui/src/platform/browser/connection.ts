@@ -57,6 +57,11 @@ export async function signIn(): Promise<boolean> {
   return response?.ok === true;
 }
 
+export async function signOut(): Promise<void> {
+  await fetch("/sign-out", { method: "POST" });
+  location.reload();
+}
+
 /** Asks whether the server is there. Where a proxy passes no socket, this stands in for one. */
 async function probe(): Promise<void> {
   const request = { method: "POST", signal: AbortSignal.timeout(SILENCE_MS) };

@@ -11,7 +11,7 @@ export const strings = defineStrings({
     invite: "Make a link",
     link: "Their link",
     sendIt: (name: string) =>
-      `Send this link to ${name} alone. It is not shown again, and any earlier one no longer works.`,
+      `Send this link only to ${name}. It is not shown again, and any earlier one no longer works.`,
     copy: "Copy the link",
     copied: "Copied",
     now: "Now",

@@ -155,6 +155,12 @@ impl Access {
         Ok(token)
     }
 
+    /// Ends the sign-in that has this token, if the owner has one.
+    pub fn end_sign_in(&self, token: &str) -> Result<()> {
+        let hash = token_hash(token);
+        self.file.change(|values| list_at(values, SIGN_INS).retain(|stored| stored[0] != hash))
+    }
+
     pub fn sign_out_owner(&self) -> Result<()> {
         self.file.change(|values| list_at(values, SIGN_INS).clear())
     }

@@ -1,6 +1,7 @@
 import { useQueries } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect } from "react";
 import { SerialQueue, useRevision, write, type Bookmark } from "../../../api";
+import { isServed } from "../../../platform";
 import {
   goToNextUndone,
   indexOf,
@@ -14,7 +15,7 @@ import {
   type OpenQueue,
 } from "../../../shared/queue/openQueue";
 import { isWithOthers, useWhereabouts } from "../../../shared/queue/presence";
-import { toastError, useNavigation } from "../../../state";
+import { setReviewSample, toastError, useNavigation } from "../../../state";
 
 /** How far ahead of the reviewer entries are read, so that a held key never outruns them. */
 const PREFETCH_ROWS = PAGE_SIZE / 2;
@@ -91,6 +92,11 @@ export function useQueue() {
     const isAtTheTop = useNavigation.getState().reviewSample === null;
     if (ready && isAtTheTop && isWithOthers()) goToNextUndone(-1).catch(toastError);
   }, [ready, opened]);
+  // The address names the sample, also at the top of a queue, so that a link leads to the same one.
+  useEffect(() => {
+    if (isServed && ready && chosen === null && current !== null && !isWithOthers())
+      setReviewSample(current);
+  }, [ready, chosen, current]);
 
   return {
     query,
