@@ -52,6 +52,6 @@ mod tests {
     #[test]
     fn the_judge_counts_in_full_with_few_answers_or_no_spread() {
         assert_eq!(judge_weight(&[answers(29, |_| 3.0)]), 1.0);
-        assert_eq!(judge_weight(&[vec![[5.0, 1.0], [5.0, 9.0]].repeat(20)]), 1.0);
+        assert_eq!(judge_weight(&[[[5.0, 1.0], [5.0, 9.0]].repeat(20)]), 1.0);
     }
 }

@@ -30,13 +30,16 @@ pub(super) fn starting<'a>(
     extensions: &'a [&str],
     test: fn(&str) -> bool,
 ) -> impl Iterator<Item = &'a str> {
-    input.files.iter().map(String::as_str).filter(move |file| {
+    let passes = move |file: &&String| {
         has_extension(Path::new(file), extensions)
             && !file.starts_with("runs/")
             && !file.ends_with("_predictions.jsonl")
             && *file != "export.json"
             && test(&start_of(input, file))
-    })
+    };
+    let has_any = input.possible_lists().any(|file| passes(&file));
+    let files = if has_any { &input.files[..] } else { &[] };
+    files.iter().filter(passes).map(String::as_str)
 }
 
 /// Starts reading, and gives the files to read: the one that was named, whatever it is called, or else those `found` in

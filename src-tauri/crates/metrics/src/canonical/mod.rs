@@ -29,7 +29,8 @@ pub fn spellings(text: &str) -> BTreeSet<String> {
 }
 
 pub fn is_composed(text: &str) -> bool {
-    text.is_ascii() || text.chars().all(is_always_composed) || is_nfc(text)
+    let others = text.chars().filter(|c| !is_always_composed(*c));
+    text.is_ascii() || is_nfc_quick(others) == IsNormalized::Yes || is_nfc(text)
 }
 
 /// A fast test for characters that NFC never changes: Latin, common Chinese and their punctuation. Most labels have

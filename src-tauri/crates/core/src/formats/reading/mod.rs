@@ -122,15 +122,15 @@ impl Input<'_> {
         if self.is_folder { Path::new(self.options.path) } else { &self.root }
     }
 
-    /// The files that may list many samples. Of a folder's files with a number in their names, only the first few are
-    /// taken, since the rest are most likely one for each image, and opening them all is slow.
+    /// The files that may list many samples. Of a folder's files whose names are alike up to a number, only the first
+    /// few are taken, since the rest are most likely one for each image, and opening them all is slow.
     pub fn possible_lists(&self) -> impl Iterator<Item = &String> {
         const NUMBERED_IN_A_FOLDER: usize = 50;
-        let mut numbered = HashMap::<(&str, Option<&str>), usize>::new();
+        let mut numbered = HashMap::<(&str, &str, Option<&str>), usize>::new();
         self.files.iter().filter(move |file| {
-            let kind = (folder_of(file), file.rsplit('.').next());
-            let has_a_number = last_part(file).contains(|c: char| c.is_ascii_digit());
-            !has_a_number || *numbered.entry(kind).and_modify(|count| *count += 1).or_default() < NUMBERED_IN_A_FOLDER
+            let Some((start, _)) = last_part(file).split_once(|c: char| c.is_ascii_digit()) else { return true };
+            let kind = (folder_of(file), start, file.rsplit('.').next());
+            *numbered.entry(kind).and_modify(|count| *count += 1).or_default() < NUMBERED_IN_A_FOLDER
         })
     }
 

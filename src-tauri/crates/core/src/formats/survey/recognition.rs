@@ -90,9 +90,12 @@ fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
         return SourceFormat::Icdar;
     }
     let has_pages = is_in(SourceFormat::Omnidocbench, input);
+    if other.is_none() && !has_pages {
+        return SourceFormat::Images;
+    }
     // A parser may leave a .txt beside an image, so a few of those do not outweigh another format's files.
     let (labelled, images) = count_labelled(&input.files);
-    let has_text_labels = labelled > 0 && !has_pages && (other.is_none() || 2 * labelled > images);
+    let has_text_labels = !has_pages && 2 * labelled > images;
     // Tesseract writes hOCR beside its text, so that format is no evidence against the text files.
     let has_text_labels = has_text_labels || (labelled > 0 && other == Some(SourceFormat::Hocr));
     let has_chosen_labels =
@@ -103,13 +106,7 @@ fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
         }
         return SourceFormat::Images;
     }
-    if has_pages {
-        return SourceFormat::Omnidocbench;
-    }
-    if let Some(other) = other {
-        return other;
-    }
-    SourceFormat::Images
+    other.filter(|_| !has_pages).unwrap_or(SourceFormat::Omnidocbench)
 }
 
 /// Whether a folder's test.jsonl is only one split of a training set. It is a benchmark's if there is also a manifest or a
