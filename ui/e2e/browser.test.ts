@@ -23,6 +23,8 @@ function demo(name: string) {
   };
 }
 
+const twoPeople = (served: Served) =>
+  Promise.all([served.visit(served.invite("first")), served.visit(served.invite("second"))]);
 const go = (page: Page, address: string) => page.goto(new URL(`#/${address}`, page.url()).href);
 const shownSample = (page: Page) => page.locator(".workbench").getAttribute("data-sample");
 const label = (page: Page) => expect.poll(() => page.locator(EDITOR).first().textContent());
@@ -40,8 +42,7 @@ async function append(page: Page, text: string): Promise<void> {
 
 test("two people correct, collide, lose the server and carry on", async () => {
   const { served, stored } = await serve();
-  const first = await served.visit(served.invite("first"));
-  const second = await served.visit(served.invite("second"));
+  const [first, second] = await twoPeople(served);
 
   // Each sees the other, and what the other types.
   await openSample(first, "s1");
@@ -112,6 +113,80 @@ test("a save whose answer is lost is stored once, and typing goes on from it", a
   await label(page).toBe("x = 42");
 });
 
+test("on pages that have just loaded, crossing decisions conflict and an unseen label is not approved", async () => {
+  const { served, stored } = await serve();
+  const [first, second] = await twoPeople(served);
+  /** Presses a key on the second page, and holds its request back until `meanwhile` has ended. */
+  async function cross(id: string, key: string, meanwhile: () => Promise<void>) {
+    await Promise.all([openSample(first, id), openSample(second, id)]);
+    await second.reload();
+    await second.waitForSelector(`.workbench[data-sample=${id}] ${EDITOR}`);
+    await second.route("**/api/edit?*", (route) => meanwhile().then(() => route.continue()), {
+      times: 1,
+    });
+    await second.keyboard.press(key);
+  }
+  await cross("s2", "r", async () => {
+    await first.keyboard.press("Shift+R");
+    await expect.poll(() => stored("s2").status).not.toBe("unreviewed");
+  });
+  await expect.poll(() => stored("s2").conflicts).toHaveLength(1);
+
+  await cross("s8", "Control+Enter", async () => {
+    await append(first, "0");
+    await expect.poll(() => stored("s8").label).toBe("x = 420");
+  });
+  await second.getByText("first has just changed the label").first().waitFor();
+  expect(stored("s8").status).toBe("unreviewed");
+});
+
+test("what is typed on the sheet of doubts outlasts the server", async () => {
+  const { served, sandbox, workspace } = await serve(demo("demo"));
+  const page = await served.visit(served.invite("first"));
+  await go(page, "doubts");
+  await page.waitForSelector(".doubt-row");
+  await page.keyboard.press("e");
+  await page.waitForSelector(".edit-in-place:focus");
+  await served.kill();
+  await page.keyboard.type("TYPED\n");
+  await page.waitForSelector("[data-save=failed]");
+  await served.restart();
+  await page.waitForSelector("[data-save=saved]");
+  expect(sandbox.run(["list", workspace, "--filter", "TYPED", "--json"])).toContain("s006");
+});
+
+test("someone whose region is removed while they type is told, and their keys do nothing", async () => {
+  const { served, sandbox, workspace, stored } = await serve(demo("demo-pages"));
+  const page = await served.visit(served.invite("first"));
+  await go(page, "review?sample=exam");
+  await page.locator(".region-row[data-kind=text]").first().click();
+  await page.keyboard.press("e");
+  await page.waitForSelector(".cm-content:focus");
+  const region = stored("exam").regions.find(({ kind }) => kind === "text")?.id;
+  sandbox.run(["edit", workspace], JSON.stringify({ sample: "exam", region, deleted: true }));
+  await page.getByRole("dialog", { name: "removed this region" }).waitFor();
+  await page.keyboard.type("a word r");
+  await page.keyboard.press("Escape");
+  await page.waitForSelector("[role=dialog]", { state: "detached" });
+  expect(stored("exam").status).toBe("unreviewed");
+});
+
+test("a tab does not save under the name of a link that was opened in another", async () => {
+  const { served, stored } = await serve();
+  const link = served.invite("first");
+  const page = await served.visit(link);
+  await openSample(page, "s8");
+  const other = await page.context().newPage();
+  await other.goto(served.invite("second"));
+  await other.waitForSelector(".top-bar");
+  await append(page, "0");
+  await page.waitForSelector("[data-connection=signed_out]");
+  expect(stored("s8").label).toBe("x = 42");
+  await other.goto(link);
+  await page.waitForSelector("[data-save=saved]");
+  expect(stored("s8").history[0]).toMatchObject({ field: "label", author: "first" });
+});
+
 test("people in one queue are dealt different samples", async () => {
   const { served, stored } = await serve();
   const pages = [];
@@ -132,6 +207,25 @@ test("people in one queue are dealt different samples", async () => {
     approved.push(id);
   }
   expect(new Set(approved).size).toBe(6);
+});
+
+test("a page that was closed no longer holds its sample, even if its last request came late", async () => {
+  const { served } = await serve();
+  const [first, second] = await twoPeople(served);
+  await openSample(first, "s1");
+  const telling = second.waitForRequest(
+    (request) =>
+      request.url().includes("set_whereabouts") && request.postData()?.includes("s1") === true,
+  );
+  await openSample(second, "s1");
+  const told = await telling;
+  const mark = first.getByText("second is here").first();
+  await mark.waitFor();
+  await second.goto("about:blank");
+  await mark.waitFor({ state: "detached" });
+  await second.request.post(told.url(), { data: told.postData() ?? "" });
+  await mark.waitFor();
+  await mark.waitFor({ state: "detached" });
 });
 
 test("a link leaves the address bar, and ends when it is revoked", async () => {
@@ -170,6 +264,8 @@ test("reloading and Back keep the place, and an address leads to a filter", asyn
   await page.waitForSelector(".workbench[data-sample=s4]");
   await page.goBack();
   await page.waitForSelector(".workbench[data-sample=s3]");
+  await go(page, "review?sample=missing");
+  await page.locator(".toast", { hasText: "missing" }).waitFor();
   await go(page, `samples?filter=${encodeURIComponent('{"difficulties":["simple"]}')}`);
   await expect.poll(() => page.locator("[data-screen=samples] [data-sample]").count()).toBe(2);
 });

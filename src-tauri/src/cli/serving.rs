@@ -110,8 +110,10 @@ pub async fn invite(context: &Context<'_>, workspace: &Workspace, Invite { name,
     let access = Access::of(context.settings, workspace).await?;
     match name {
         Some(name) if !revoke => {
+            let earlier = access.guest_named(&name);
             let invited = access.invite(&name, role)?;
-            let text = format!("{}\nSend this link only to {name}. It cannot be shown again.", invited.url);
+            let mut text = format!("{}\nSend this link only to {name}. It cannot be shown again.", invited.url);
+            text.extend(earlier.map(|guest| format!("\nThe earlier link of {} no longer works.", guest.name)));
             return Ok(Output::new(text, &invited));
         }
         Some(name) => access.revoke(&name)?,

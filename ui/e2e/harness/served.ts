@@ -14,7 +14,7 @@ export class Served {
   /** The address that signs the owner in. */
   ownersLink = "";
   private process: ReturnType<Sandbox["spawn"]> | null = null;
-  private browser: Browser | null = null;
+  private browser: Promise<Browser> | null = null;
   private readonly errors: string[] = [];
 
   private constructor(
@@ -22,7 +22,7 @@ export class Served {
     private readonly workspace: string,
   ) {
     onTestFinished(async () => {
-      await this.browser?.close();
+      await (await this.browser)?.close();
       await this.kill();
       expect(this.errors).toEqual([]);
     });
@@ -57,12 +57,15 @@ export class Served {
   /** Opens a link in a browser profile of its own. */
   async visit(link: string): Promise<Page> {
     const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    this.browser ??= await chromium.launch({ executablePath });
-    const page = await this.browser.newPage({
+    this.browser ??= chromium.launch({ executablePath });
+    const profile = await (
+      await this.browser
+    ).newContext({
       viewport: { width: 1400, height: 900 },
       locale: "en-GB",
     });
-    page.setDefaultTimeout(PATIENCE_MS);
+    profile.setDefaultTimeout(PATIENCE_MS);
+    const page = await profile.newPage();
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) this.errors.push(message.text());

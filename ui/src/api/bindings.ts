@@ -1572,7 +1572,7 @@ export type Operations = {
   audits: { request: null; response: Array<BoardAudit> };
   /** Draws more verdicts to audit, and returns the newly drawn samples by run. */
   draw_audit: { request: AuditDraw; response: { [key in string]: Array<string> } };
-  next_blind: { request: null; response: BlindItem | null };
+  next_blind: { request: Array<string> | null; response: BlindItem | null };
   answer_blind: { request: BlindAnswer; response: Array<Revealed> };
   judge_comparisons: { request: null; response: Array<JudgeComparison> };
   doubtful_verdicts: { request: SampleRequest; response: Array<DoubtfulVerdict> };

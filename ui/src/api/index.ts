@@ -2,7 +2,7 @@ export type * from "./bindings";
 export { DEFAULTS } from "./bindings";
 export { call, CallError, cropUrl, imageUrl, callCancellable, toCallError } from "./call";
 export { SerialQueue } from "./SerialQueue";
-export { enqueueWrites, write } from "./write";
+export { enqueueWrites, untilStored, write } from "./write";
 export { mayCall } from "./role";
 export type { OperationName, RequestOf, ResponseOf } from "./call";
 export { cancelJob, onJobsPolled, totalProgress, useRunningJobs } from "./jobs";

@@ -1,10 +1,11 @@
 // The one way in which the UI changes anything.
 
+import { useConnection, whenConnected } from "../platform";
 import { OPERATIONS } from "./bindings";
 import { send } from "./call";
 import type { RequestOf, ResponseOf, WriteName } from "./call";
 import { refresh } from "./pulse";
-import { countAsUnsaved } from "./saves";
+import { countAsUnsaved, setPendingSave } from "./saves";
 import { asSeenNow, seenRevision } from "./seen";
 import { SerialQueue } from "./SerialQueue";
 
@@ -48,6 +49,22 @@ export async function write<Name extends WriteName>(
   if (when === "wait") await refresh();
   if (when === "background") refreshInBackground();
   return response;
+}
+
+/**
+ * Repeats a write for as long as it fails because the server is out of reach. Meanwhile it shows as
+ * not saved. The write must do nothing the second time, since only its answer may have been lost.
+ */
+export async function untilStored<Response>(attempt: () => Promise<Response>): Promise<Response> {
+  try {
+    return await attempt();
+  } catch (error) {
+    if (useConnection.getState().status === "connected") throw error;
+    setPendingSave(attempt, { status: "failed", flush: whenConnected });
+    await whenConnected();
+    setPendingSave(attempt, null);
+    return untilStored(attempt);
+  }
 }
 
 /**

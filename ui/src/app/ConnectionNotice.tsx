@@ -4,6 +4,7 @@ import { flushPendingSaves } from "../api";
 import { Callout, Empty } from "../components";
 import { useText } from "../i18n";
 import { useConnection } from "../platform";
+import { dismissErrors } from "../state";
 import { strings } from "./strings";
 
 /** Says that the server cannot be reached, and saves what was typed once it can. */
@@ -11,7 +12,12 @@ export function ConnectionNotice() {
   const text = useText(strings).connection;
   const status = useConnection((connection) => connection.status);
   useEffect(() => {
-    if (status === "connected") void flushPendingSaves();
+    if (status === "connected") return;
+    // This runs when the trouble is over, and what was said of it is then out of date.
+    return () => {
+      dismissErrors();
+      void flushPendingSaves();
+    };
   }, [status]);
   if (status === "connected") return null;
   return (

@@ -71,7 +71,7 @@ export const strings = defineStrings({
     connection: {
       lost: "The server cannot be reached. What you type is kept in this tab, and is saved when it is back.",
       signed_out:
-        "You are no longer signed in, so nothing is saved. Open a new link in another tab, or ask the owner for one.",
+        "This browser is no longer signed in as you, so nothing is saved. Open your link in another tab, or ask the owner for a new one.",
       unreachable: "The server cannot be reached",
       signIn: "Open your link to sign in",
       signInHint:
@@ -150,7 +150,7 @@ export const strings = defineStrings({
     connection: {
       lost: "无法连接服务器。你输入的内容会保留在此标签页中，恢复连接后自动保存。",
       signed_out:
-        "你已不再处于登录状态，因此无法保存。请在另一个标签页打开新链接，或向所有者索取。",
+        "此浏览器已不再以你的身份登录，因此无法保存。请在另一个标签页打开你的链接，或向所有者索取新链接。",
       unreachable: "无法连接服务器",
       signIn: "请打开你的链接登录",
       signInHint: "所有者的链接由 errata serve 打印。其他人的链接由所有者提供，撤销后即失效。",

@@ -15,7 +15,14 @@ export const { setWindowTitle, setWindowTheme, onFileDrag } = isServed ? browser
 export { default as appIcon } from "../../../src-tauri/icons/icon.svg?inline";
 
 // Only in a browser.
-export { connect, onPushed, signIn, signOut, useConnection } from "./browser/connection";
+export {
+  connect,
+  onPushed,
+  signIn,
+  signOut,
+  useConnection,
+  whenConnected,
+} from "./browser/connection";
 export { download } from "./browser/transport";
 
 // Only in the desktop window.

@@ -1,7 +1,9 @@
 // In a browser, the address says where the person is: for reloading, for Back, and to send as a link.
 
 import type { Filter, Query } from "../api/bindings";
+import { call } from "../api/call";
 import { PLACE_NAMES, screensOf, placeOf, useNavigation } from "./navigation";
+import { toastError } from "./toasts";
 
 type Navigation = ReturnType<typeof useNavigation.getState>;
 
@@ -67,6 +69,8 @@ export function followAddress(): void {
   const read = () => {
     const asked = navigationAt(location.hash, useNavigation.getState());
     if (asked) useNavigation.setState(asked);
+    // Review passes over a sample that is not there, so a link to one has to say so itself.
+    if (asked?.reviewSample) call("sample", { id: asked.reviewSample }).catch(toastError);
     history.replaceState(null, "", addressOf(useNavigation.getState()));
   };
   const write = () => {

@@ -7,7 +7,7 @@ export {
   useProse,
   useShownRunCount,
 } from "./overview";
-export { toast, toastError } from "./toasts";
+export { dismissErrors, toast, toastError } from "./toasts";
 export * from "./tools";
 export { currentLocale, setPreferences, useLocale, useSession } from "./session";
 export { closeDialog, showDialog } from "./dialogs";

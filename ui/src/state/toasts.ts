@@ -32,3 +32,7 @@ export function toastError(error: unknown): undefined {
 export function dismissToast(id: number): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
 }
+
+export function dismissErrors(): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !shown.error) }));
+}

@@ -31,9 +31,13 @@ export async function applySession(told: SessionState): Promise<void> {
     return refresh();
   }
   // The workspace still opens if the bookmark cannot be read.
-  const bookmark = session.workspace ? await call("bookmark", null).catch(() => null) : null;
+  const [bookmark, pulse] = await Promise.all([
+    session.workspace ? call("bookmark", null).catch(() => null) : null,
+    call("pulse", null).catch(() => null),
+  ]);
   queryClient.clear();
-  markSeen(null);
+  // All that is read from here on is at least as new as this.
+  markSeen(pulse?.revision ?? null);
   if (session.workspace) prefetch("overview", null);
   if (bookmark?.sample) prefetch("sample", { id: bookmark.sample });
   resetNavigation(bookmark);

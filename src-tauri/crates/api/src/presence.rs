@@ -52,6 +52,12 @@ impl Caller {
         Ok(())
     }
 
+    /// Lists this caller among those who are present, if they are not yet.
+    pub fn arrive(&self) {
+        let present = Present { name: self.author(), whereabouts: Whereabouts::default() };
+        self.session.presence.callers().entry(self.number).or_insert(present);
+    }
+
     /// Takes this caller off the list of those who are present.
     pub fn leave(&self) {
         self.session.presence.callers().remove(&self.number);

@@ -111,7 +111,7 @@ impl Server {
         let stopping = async {
             tokio::select! {
                 () = stop => handle.graceful_shutdown(Some(STOPS_WITHIN)),
-                () = served.pusher.follow(&served.session) => {}
+                () = served.pusher.follow(&served.session, &served.people) => {}
             }
             std::future::pending().await
         };

@@ -31,11 +31,13 @@ pub(crate) async fn call(
     State(served): Shared,
     SignedIn { token, person }: SignedIn,
     Path(name): Path<String>,
-    Query(FromTab { tab, ticket }): Query<FromTab>,
+    Query(from): Query<FromTab>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<impl IntoResponse, Refusal> {
     person.operations.take()?;
+    person.require_own(&from)?;
+    let FromTab { tab, ticket, .. } = from;
     let open = person.open.clone().try_acquire_owned().map_err(|_| Refusal::too_many())?;
     let running = if STOPPING.contains(&&*name) { None } else { person.running.clone().acquire_owned().await.ok() };
     let body = read_body(&headers, body).await?;
@@ -54,5 +56,5 @@ pub(crate) async fn call(
         answer.map_err(Refusal::from)
     });
     let json = String::from(Box::<str>::from(answer.await??));
-    Ok(([(header::CONTENT_TYPE, "application/json")], json))
+    Ok(([(header::CONTENT_TYPE, "application/json")], [("errata-person", person.key())], json))
 }

@@ -2,7 +2,6 @@
 //!
 //! It is no event stream, since a browser allows only six of those and all other requests to one server.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
@@ -12,7 +11,7 @@ use errata_api::{Pushed, Session};
 use tokio::sync::{Notify, broadcast, watch};
 use tokio::time::{Instant, interval, sleep, timeout};
 
-use crate::people::FromTab;
+use crate::people::{FromTab, People};
 use crate::refusal::Refusal;
 use crate::sign_in::SignedIn;
 use crate::{Served, Shared};
@@ -49,8 +48,9 @@ impl Pusher {
     }
 
     /// Sends a message for each change, and never ends. The workspace is looked at once for everyone.
-    pub async fn follow(&self, session: &Session) {
+    pub async fn follow(&self, session: &Session, people: &People) {
         loop {
+            people.remove_the_absent();
             let last = self.latest.borrow().clone();
             // A look that fails is made again. The pages' own requests report what is wrong.
             if let Ok(Some(pushed)) = session.next_pushed(last.as_ref()).await {
@@ -72,21 +72,17 @@ impl Pusher {
 pub(crate) async fn connect(
     State(served): Shared,
     SignedIn { token, person }: SignedIn,
-    Query(FromTab { tab, .. }): Query<FromTab>,
+    Query(from): Query<FromTab>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
     person.operations.take()?;
+    person.require_own(&from)?;
     let permit = person.connections.clone().try_acquire_owned().map_err(|_| Refusal::too_many())?;
-    let caller = person.caller(tab);
+    let connection = person.connect(from.tab);
     // A page sends nothing here but the answers to pings.
     Ok(upgrade.max_message_size(1024).max_frame_size(1024).on_upgrade(async move |socket| {
         forward(&served, &token, socket).await;
-        // The page may have connected again before this connection was found dead. Then its caller is in use there too.
-        if Arc::strong_count(&caller) <= 2 {
-            caller.leave();
-        }
-        served.pusher.look_now();
-        drop(permit);
+        drop((permit, connection));
     }))
 }
 

@@ -8,7 +8,12 @@ const RETRY_MS = 1000;
 const SILENCE_MS = 16_000;
 
 /** Tells this page from the person's others, so that each has a queue of its own. */
-export const TAB = crypto.getRandomValues(new Uint32Array(1))[0];
+const TAB = crypto.getRandomValues(new Uint32Array(1))[0];
+/** The server's key for the person that this page was opened as. Another tab can change the cookie. */
+let person: string | null = null;
+
+/** The query that says which page a request is from. */
+export const fromTab = () => `tab=${TAB}${person === null ? "" : `&person=${person}`}`;
 
 interface Connection {
   status: "connected" | "lost" | "signed_out";
@@ -65,8 +70,9 @@ export async function signOut(): Promise<void> {
 /** Asks whether the server is there. Where a proxy passes no socket, this stands in for one. */
 async function probe(): Promise<void> {
   const request = { method: "POST", signal: AbortSignal.timeout(SILENCE_MS) };
-  const response = await fetch("/api/pulse", request).catch(() => null);
+  const response = await fetch(`/api/pulse?${fromTab()}`, request).catch(() => null);
   const poll: unknown = response?.ok && (await response.json().catch(() => null));
+  person ??= response?.headers.get("errata-person") ?? null;
   const failure = response?.status === 401 ? "signed_out" : "lost";
   useConnection.setState({ status: poll ? "connected" : failure });
   if (poll) listeners.forEach((listener) => listener({ poll, edited: null, present: [] }));
@@ -74,7 +80,7 @@ async function probe(): Promise<void> {
 
 /** Resolves when the socket has closed, or has been given up. */
 function listen(): Promise<void> {
-  const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/changes?tab=${TAB}`);
+  const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/changes?${fromTab()}`);
   return new Promise((resolve) => {
     const giveUp = () => {
       silence.abort();

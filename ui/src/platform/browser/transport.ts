@@ -1,7 +1,7 @@
 // How the UI reaches core from a browser: by HTTP, with a cookie.
 
 import type { Message } from "../message";
-import { noteFailure, TAB, untilSilence, whenConnected } from "./connection";
+import { fromTab, noteFailure, untilSilence, whenConnected } from "./connection";
 
 const TOO_MANY = 429;
 const NOT_SIGNED_IN = 401;
@@ -20,7 +20,7 @@ const UNREACHABLE = {
 
 /** The status and the body. Null if the server was not reached, or its answer was cut off. */
 async function post({ operation, request, ticket }: Message): Promise<[number, string] | null> {
-  const address = `/api/${operation}?tab=${TAB}${ticket === undefined ? "" : `&ticket=${ticket}`}`;
+  const address = `/api/${operation}?${fromTab()}${ticket === undefined ? "" : `&ticket=${ticket}`}`;
   const headers = { "Content-Type": "application/json" };
   try {
     const body = JSON.stringify(request);

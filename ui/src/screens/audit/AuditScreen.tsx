@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { EyeOff, Scale, ShieldQuestion } from "lucide-react";
 import { useState } from "react";
 import { useOperation } from "../../api";
@@ -11,6 +12,7 @@ import { BlindMarking } from "./BlindMarking";
 import { CorrectedScores } from "./CorrectedScores";
 import { DrawForm } from "./DrawForm";
 import { SecondOpinions } from "./SecondOpinions";
+import { nextItemQuery } from "./nextItem";
 import { strings } from "./strings";
 
 const titleOf = ({ prompt_group, judge }: BoardAudit) =>
@@ -57,7 +59,7 @@ function Results({ boards }: { boards: BoardAudit[] }) {
   const [chosen, setChosen] = useState("");
   const board = boards.find((each) => titleOf(each) === chosen) ?? boards[0];
   // The boards count an answer as waiting until its image is finished.
-  const waiting = useOperation("next_blind", null).data?.waiting ?? 0;
+  const waiting = useQuery(nextItemQuery).data?.waiting ?? 0;
   const mark = () => openAudit("marking");
   const doubt = () => openReview({ queue: "verdicts" });
   const group = text.title;

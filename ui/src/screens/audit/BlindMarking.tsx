@@ -1,5 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, CircleCheck } from "lucide-react";
-import { useOperation } from "../../api";
 import { useCommands } from "../../commands";
 import { Button, Empty, Failure, Loading } from "../../components";
 import { Split } from "../../components/Split";
@@ -9,6 +9,7 @@ import { useWhereabouts } from "../../shared/queue/presence";
 import { openAudit } from "../../state";
 import { BlindTexts } from "./BlindTexts";
 import { MarkForm } from "./MarkForm";
+import { nextItemQuery } from "./nextItem";
 import { RevealedVerdicts } from "./RevealedVerdicts";
 import { strings } from "./strings";
 
@@ -16,7 +17,7 @@ const leave = () => openAudit("results");
 
 export function BlindMarking() {
   const text = useText(strings);
-  const { data: item, error, refetch } = useOperation("next_blind", null);
+  const { data: item, error, refetch } = useQuery(nextItemQuery);
   useWhereabouts("audit", item?.sample ?? null);
   useCommands([
     { id: "audit.leave", group: text.title, title: text.results, keys: ["Escape"], run: leave },

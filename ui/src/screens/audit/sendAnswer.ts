@@ -1,11 +1,12 @@
-import { call, enqueueWrites, operationOptions, queryClient, write } from "../../api";
+import { enqueueWrites, queryClient, write } from "../../api";
 import type { BlindItem } from "../../api";
 import { toastError } from "../../state";
+import { nextItemQuery } from "./nextItem";
 import { formOf, useAudit } from "./state";
 
 type Action = (item: BlindItem) => void;
 
-const { queryKey } = operationOptions("next_blind", null);
+const { queryKey } = nextItemQuery;
 
 /**
  * The actions of the keys that were pressed while an answer is being stored. Null when none is
@@ -28,8 +29,11 @@ async function store(item: BlindItem): Promise<void> {
   const { marks: dimension_scores, tags: error_tags } = formOf(item);
   const request = { key, sample, dimension_scores, error_tags };
   const answers = await write("answer_blind", request, { refresh: "background" });
-  useAudit.setState({ revealed: { sample, answers } });
-  const next = await call("next_blind", null);
+  useAudit.setState(({ answered }) => ({
+    answered: [...answered, sample],
+    revealed: { sample, answers },
+  }));
+  const next = await nextItemQuery.queryFn();
   // A read that began before the answer would bring this verdict back.
   await queryClient.cancelQueries({ queryKey });
   queryClient.setQueryData(queryKey, next);

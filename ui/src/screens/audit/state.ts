@@ -16,12 +16,15 @@ interface AuditState {
    * again.
    */
   forms: Record<string, MarkingForm>;
+  /** The samples that have been answered here. */
+  answered: string[];
   /** The answers on the sample that was last marked. */
   revealed: { sample: string; answers: Revealed[] };
 }
 
 export const useAudit = createWorkspaceStore<AuditState>({
   forms: {},
+  answered: [],
   revealed: { sample: "", answers: [] },
 });
 

@@ -217,6 +217,8 @@ export async function goToNextUndone(from = currentIndex() ?? -1): Promise<boole
   let index = from + 1;
   while (cachedEntry(queue, index)?.done) index++;
   if (cachedEntry(queue, index) && !isWithOthers()) return goTo(index);
+  // A move that waited for the server would come long after its key.
+  if (useConnection.getState().status !== "connected") return true;
   const ask = () => call("next_open", { queue, position: from < 0 ? null : from });
   const found = await countAsMoving(whereaboutsTold().then(ask));
   return found !== null && goTo(found);

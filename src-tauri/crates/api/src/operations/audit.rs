@@ -16,7 +16,9 @@ operations! { caller, job:
     }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    next_blind(() => ()) -> Option<BlindItem> { caller.workspace()?.next_blind(&caller.deal().await?.taken, &job).await }
+    next_blind(own => Option<Vec<String>>) -> Option<BlindItem> {
+        caller.workspace()?.next_blind(&own.unwrap_or_default(), &caller.deal().await?.taken, &job).await
+    }
 
     #[kind = Write, host = [], role = Reviewer]
     answer_blind(answer => BlindAnswer) -> Vec<Revealed> {

@@ -115,10 +115,14 @@ impl Access {
         }
     }
 
+    /// Letter case and the spaces around a name make no other person.
+    pub fn guest_named(&self, name: &str) -> Option<Guest> {
+        self.invitations().guests.into_iter().find(|guest| is_same_name(&guest.name, name))
+    }
+
     /// Any earlier link for that name stops working.
     pub fn invite(&self, name: &str, role: Role) -> Result<Invited> {
-        let known = self.invitations().guests.into_iter().find(|guest| is_same_name(&guest.name, name));
-        let name = known.map_or(name.trim().to_owned(), |known| known.name);
+        let name = self.guest_named(name).map_or(name.trim().to_owned(), |known| known.name);
         if name.is_empty() || name.chars().count() > NAME_CHARS || name.chars().any(char::is_control) {
             return Err(errors::bad_guest_name(NAME_CHARS));
         }

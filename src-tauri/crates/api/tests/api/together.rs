@@ -112,7 +112,11 @@ async fn a_guest_is_told_nothing_of_the_runs_on_a_sample_until_its_blind_marks_a
     let sample = call(&bob, "next_blind", Value::Null).await["sample"].take();
     call(&bob, "set_whereabouts", json!({"work": "audit", "sample": sample})).await;
     call(&eve, "set_whereabouts", json!({"work": "audit"})).await;
-    assert_ne!(call(&eve, "next_blind", Value::Null).await["sample"], sample);
+    let other = call(&eve, "next_blind", Value::Null).await["sample"].take();
+    assert_ne!(other, sample);
+    // She stays on her own when he leaves his.
+    bob.leave();
+    assert_eq!(call(&eve, "next_blind", json!([other])).await["sample"], other);
     let mut revealed = Value::Null;
     for _ in &runs {
         let item = call(&bob, "next_blind", Value::Null).await;

@@ -1,6 +1,6 @@
 // What the sheet's keys do. An answer shows at once and is stored in its turn, so no key waits for a write.
 
-import { enqueueWrites, write } from "../../../api";
+import { enqueueWrites, untilStored, write } from "../../../api";
 import type { Convention, DoubtAnswer, DoubtState, ListedDoubt } from "../../../api";
 import { currentText } from "../../../i18n";
 import { saveDraftsOf } from "../../../shared/editor";
@@ -29,7 +29,9 @@ function store(doubts: ListedDoubt[], answer: DoubtAnswer, state: DoubtState) {
     await write("answer_doubts", { doubts, answer, reason }, { refresh: "background" });
   };
   // After a failure the doubts are read as open again, which takes the cursor back to them.
-  void whileAnswering((finish) => enqueueWrites(() => send().catch(toastError).finally(finish)));
+  void whileAnswering((finish) =>
+    enqueueWrites(() => untilStored(send).catch(toastError).finally(finish)),
+  );
 }
 
 function advance() {

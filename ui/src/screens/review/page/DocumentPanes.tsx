@@ -13,6 +13,7 @@ import { TextImage } from "../sample/TextImage";
 import { BesideGrid } from "./BesideGrid";
 import { PageCanvas } from "./canvas/PageCanvas";
 import { ContentEditor } from "./content";
+import { RemovedRegionNotice } from "./RemovedRegionNotice";
 import { DoubtBanner } from "./DoubtBanner";
 import { Compare } from "./regions/Compare";
 import { RegionBar } from "./regions/RegionBar";
@@ -169,6 +170,7 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
         <ErrorCallout error={error} />
         <PageWarnings sample={sample} run={run} />
         <DoubtBanner page={page} doubts={doubts} />
+        <RemovedRegionNotice page={page} />
         {block === undefined ? (
           <WholePage page={page} active={active} run={run} result={result} />
         ) : (

@@ -84,11 +84,12 @@ impl Workspace {
     }
 
     /// The next verdict to mark, or None when every drawn one has its answer. There is no way to skip one, because
-    /// skipping the hard ones would bias the estimate. The samples in `taken`, which others are marking, come last.
-    pub async fn next_blind(&self, taken: &HashSet<String>, job: &Job) -> Result<Option<BlindItem>> {
+    /// skipping the hard ones would bias the estimate. The samples in `own`, which this person has begun, come first.
+    /// Those in `taken`, which others are marking, come last.
+    pub async fn next_blind(&self, own: &[String], taken: &HashSet<String>, job: &Job) -> Result<Option<BlindItem>> {
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let waiting = unanswered(&mut db, &catalog, &catalog.shown_runs().collect::<Vec<_>>(), job).await?;
-        let next = waiting.iter().find(|(_, id)| !taken.contains(id)).or(waiting.first());
+        let next = waiting.iter().min_by_key(|(_, id)| (taken.contains(id), !own.contains(id)));
         let Some((run, id)) = next else { return Ok(None) };
         let sample = Sample::current(&read_log(&mut db, id).await?)?;
         let compared = ComparedPrediction::new(&catalog, &sample, run);

@@ -54,6 +54,10 @@ fn edits_for(log: &Log, doubts: &[&DoubtRef], answer: &DoubtAnswer, gesture: Ges
             }
             DoubtAnswer::Replace { from, to, text: typed } => {
                 let change = change_in(&earlier, *from, *to, typed).map(|change| change.narrowed(&earlier));
+                // It was saved already, and is sent again because the answer was lost.
+                if text != &earlier && change.as_ref().is_some_and(|change| change.applied_to(&earlier) == *text) {
+                    continue;
+                }
                 let change = change.and_then(|change| change.carried_over(&earlier, text)).ok_or_else(|| {
                     input_error!(
                         "the label has changed there since, so `{typed}` was not saved. Open the sample to edit it.",

@@ -84,6 +84,18 @@ async fn a_doubt_whose_words_someone_has_edited_is_not_accepted_over_them() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_typed_answer_that_is_sent_twice_is_stored_once() {
+    let (_folder, workspace, doubts) = with_two_slips().await;
+    let doubt = find(&doubts, "sef");
+    let (from, to) = (doubt.doubt.change.from, doubt.doubt.change.to);
+    let answer = DoubtAnswer::Replace { from, to, text: "sef_too".into() };
+    assert!(workspace.answer(&[doubt], answer.clone()).await.unwrap() > 0);
+    let label = workspace.label("s5").await;
+    assert_eq!(workspace.answer(&[doubt], answer).await.unwrap(), 0);
+    assert_eq!(workspace.label("s5").await, label);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn typing_another_text_corrects_a_doubt_and_typing_its_words_back_dismisses_it() {
     let (_folder, workspace, doubts) = with_two_slips().await;
     let [first, second] = ["sef", "se1f"].map(|found| find(&doubts, found));

@@ -66,7 +66,7 @@ async fn a_share_has_its_samples_whole_and_its_part_of_the_draws() {
     }
     assert!(one.audits(&Job::default()).await.is_ok());
     assert!(one.spot_check(&Job::default()).await.is_ok());
-    assert!(one.next_blind(&Default::default(), &Job::default()).await.is_ok());
+    assert!(one.next_blind(&[], &Default::default(), &Job::default()).await.is_ok());
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -92,7 +92,7 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
     let folder = Folder::with_set(6);
     let workspace = folder.open("set").await;
     draw(&workspace, "a", 2, 0).await;
-    let item = workspace.next_blind(&Default::default(), &Job::default()).await.unwrap().unwrap();
+    let item = workspace.next_blind(&[], &Default::default(), &Job::default()).await.unwrap().unwrap();
     let keys: Vec<String> = json!(item).as_object().unwrap().keys().cloned().collect();
     assert_eq!(keys, ["key", "sample", "image", "label", "prediction", "waiting"]);
 
@@ -103,7 +103,7 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
     let revealed = workspace.answer_blind("a", &given).await.unwrap().remove(0);
     assert_eq!(revealed.run, "a");
     assert!(revealed.result.reviewed);
-    assert_eq!(workspace.next_blind(&Default::default(), &Job::default()).await.unwrap().unwrap().waiting, 1);
+    assert_eq!(workspace.next_blind(&[], &Default::default(), &Job::default()).await.unwrap().unwrap().waiting, 1);
 
     workspace.set(json!({"sample": given.sample, "label": "other"})).await;
     assert!(workspace.answer_blind("a", &given).await.unwrap_err().to_string().contains("changed meanwhile"));
@@ -143,14 +143,14 @@ async fn an_answer_shows_in_the_window_once_its_image_is_finished() {
     assert_eq!(shown().await.agreement.overall.count, 1);
 
     let mut answered = 1;
-    while let Some(item) = workspace.next_blind(&Default::default(), &Job::default()).await.unwrap() {
+    while let Some(item) = workspace.next_blind(&[], &Default::default(), &Job::default()).await.unwrap() {
         let before = json!(shown().await);
         let dimension_scores = DIMENSIONS.map(|id| (id.to_owned(), 5)).into();
         let given = BlindAnswer { key: item.key, sample: item.sample, dimension_scores, error_tags: Vec::new() };
         workspace.answer_blind("a", &given).await.unwrap();
         answered += 1;
         match workspace
-            .next_blind(&Default::default(), &Job::default())
+            .next_blind(&[], &Default::default(), &Job::default())
             .await
             .unwrap()
             .filter(|next| next.sample == given.sample)
