@@ -25,9 +25,9 @@ impl EarlierLabels {
     /// Whether the folder still has any of the parts.
     pub(crate) fn are_in(&self, folder: &Path) -> bool {
         let is_there = |part: &String| match part.split_once("*.") {
-            Some(("**/", _)) => true,
+            Some((inner, _)) if inner.starts_with("**/") => true,
             Some((inner, ending)) => folder.join(inner).read_dir().is_ok_and(|files| {
-                files.flatten().any(|file| file.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)))
+                files.flatten().any(|file| file.file_name().to_string_lossy().to_lowercase().ends_with(ending))
             }),
             None => folder.join(part).exists(),
         };
@@ -42,8 +42,8 @@ impl EarlierLabels {
         self.parts.iter().any(|part| part.ends_with('/'))
     }
 
-    /// The folder of the text files that lay beside their images, or in a parallel folder. It is `**/` for several.
+    /// The folder of the text files that lay beside their images, or in a parallel folder. It starts with `**/` for several.
     pub(super) fn folder_of_files(&self) -> Option<&str> {
-        self.parts.iter().find_map(|part| part.strip_suffix("*.txt"))
+        self.parts.iter().find_map(|part| part.strip_suffix("*.txt").or(part.strip_suffix("*.gt.txt")))
     }
 }

@@ -15,13 +15,19 @@ const PARALLEL_FOLDERS: [&str; 4] = ["images", "labels", "annotations", "gt"];
 
 /// How many images have a label, and how many images there are.
 pub(super) fn count_labelled(files: &[String]) -> (usize, usize) {
-    let texts: Vec<String> = files.iter().filter(|file| is_text_file(file)).cloned().collect();
-    let pairs = pair(&images_among(files), &texts, false);
-    (pairs.iter().flatten().count(), pairs.len())
+    let images = images_among(files);
+    let (gt_files, others): (Vec<&String>, Vec<&String>) =
+        files.iter().filter(|file| is_text_file(file)).partition(|file| is_gt_file(file));
+    let both = pair(&images, &gt_files, false).into_iter().zip(pair(&images, &others, false));
+    (both.filter(|(gt_file, other)| gt_file.or(*other).is_some()).count(), images.len())
 }
 
 pub(super) fn is_text_file(file: &str) -> bool {
     has_extension(Path::new(file), &["txt"])
+}
+
+pub(super) fn is_gt_file(file: &str) -> bool {
+    is_text_file(file) && without_extension(file).ends_with(".gt")
 }
 
 pub(super) fn images_among(files: &[String]) -> Vec<String> {
@@ -35,7 +41,7 @@ pub(crate) fn stem(path: &str) -> &str {
 /// For each image, the index of its text file.
 ///
 /// With `by_name_too`, which is for a folder of labels, the same stem is enough if no other image or text has it.
-pub(super) fn pair(images: &[String], texts: &[String], by_name_too: bool) -> Vec<Option<usize>> {
+pub(super) fn pair(images: &[String], texts: &[impl AsRef<str>], by_name_too: bool) -> Vec<Option<usize>> {
     if texts.is_empty() {
         return vec![None; images.len()];
     }
@@ -43,7 +49,7 @@ pub(super) fn pair(images: &[String], texts: &[String], by_name_too: bool) -> Ve
     let mut by_parallel_path = Names::default();
     let mut by_name = Names::default();
     for (index, text) in texts.iter().enumerate() {
-        let path = without_extension(text);
+        let path = without_extension(text.as_ref());
         let path = path.strip_suffix(".gt").unwrap_or(path);
         by_path.add(path, index);
         by_parallel_path.add(&without_parallel_folders(path), index);
@@ -72,7 +78,7 @@ pub(super) fn pair(images: &[String], texts: &[String], by_name_too: bool) -> Ve
 /// Gives each image its text file in `folder`, if it has one there, whatever else it could be paired with.
 pub(super) fn keep_pairs_in(folder: &str, images: &[String], texts: &[String], pairs: &mut [Option<usize>]) {
     let indices = Vec::from_iter((0..texts.len()).filter(|&text| folder_of(&texts[text]) == folder));
-    let own = Vec::from_iter(indices.iter().map(|&text| texts[text].clone()));
+    let own = Vec::from_iter(indices.iter().map(|&text| &texts[text]));
     for (paired, within) in pairs.iter_mut().zip(pair(images, &own, false)) {
         *paired = within.map(|text| indices[text]).or(*paired);
     }

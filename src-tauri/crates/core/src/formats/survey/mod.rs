@@ -9,6 +9,7 @@ mod image_names;
 mod label_files;
 mod model_lists;
 mod names;
+mod paired_files;
 mod parser_folders;
 mod pictures;
 mod plain;

@@ -1,20 +1,19 @@
 //! The survey of a plain folder: where its labels are, and what its other texts and tables hold.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::image_names::ImageNames;
-use super::label_files::{has_yolo_boxes, is_text_file, keep_pairs_in, pair};
+use super::label_files::is_text_file;
+use super::paired_files::{has_chosen_labels, no_image};
 use super::parser_folders::ParserFiles;
 use super::plan::{ChosenRoles, PlanRow, Role};
 use super::tables::{FoundTable, may_be_a_table, may_name_images};
 use super::text_folders::{TextFolder, choose_labels, choose_runs};
 use super::{EarlierLabels, Survey, chosen_folders, role_in_name};
-use crate::base::error::{Result, input_error};
-use crate::base::message::{Localised, localised};
-use crate::files::paths::{folder_of, last_part};
+use crate::base::error::Result;
+use crate::base::message::localised;
+use crate::files::paths::folder_of;
 use crate::formats::list_files::split_in;
-use crate::formats::reading::own_output::source_files;
 use crate::formats::reading::{Input, Reader};
 use crate::model::stored::SourceFormat;
 
@@ -22,14 +21,6 @@ use crate::model::stored::SourceFormat;
 const MOST_TABLES: usize = 100;
 
 const FEWEST_LABELLED_ONE_IN: usize = 20;
-
-fn has_chosen_labels(input: &Input) -> bool {
-    input.options.roles.values().any(|role| *role == Role::Labels)
-}
-
-fn no_image() -> Localised {
-    localised!("Text files that match no image", "没有对应图片的文本文件")
-}
 
 impl Survey {
     pub(super) fn of_plain_folder(&mut self, input: &Input, reader: &mut Reader) -> Result<()> {
@@ -39,6 +30,7 @@ impl Survey {
         let names = ImageNames::of(&images);
         let unused = if input.is_folder { self.find_named_runs(SourceFormat::Images, input)? } else { Vec::new() };
         let unused = self.find_parser_runs(input, &parsers, &names, unused);
+        let unused = self.find_run_beside_images(input, &names, unused);
         let unused = self.pair_label_files(input, &images, unused, reader)?;
         let choices = [Role::Labels, Role::Run, Role::Unused];
         let choices = &choices[usize::from(input.options.labels.is_some())..];
@@ -92,77 +84,6 @@ impl Survey {
         );
         self.leave_out(strays, input, reader);
         Ok(())
-    }
-
-    /// Pairs the images with the text files beside them, or with those in the folder that was given for labels. Returns
-    /// the files that are still unused.
-    fn pair_label_files<'a>(
-        &mut self,
-        input: &Input,
-        images: &[String],
-        mut unused: Vec<&'a str>,
-        reader: &mut Reader,
-    ) -> Result<Vec<&'a str>> {
-        let given = input.options.labels.map(Path::new);
-        let mut texts = match given {
-            Some(folder) if folder.is_file() => {
-                let error = input_error!(
-                    "this is a file. Give the folder of .txt labels.",
-                    "这是一个文件，请选择存放 .txt 标注的文件夹。"
-                );
-                return Err(error.at(folder.display()));
-            }
-            Some(folder) => source_files(folder, reader.job)?,
-            None => unused.iter().filter(|file| is_text_file(file)).map(|file| (*file).to_owned()).collect(),
-        };
-        texts.retain(|file| is_text_file(file));
-        let earlier = input.options.earlier_labels;
-        let mut pairs = pair(images, &texts, given.is_some());
-        if let Some(folder) = earlier.and_then(EarlierLabels::folder_of_files) {
-            keep_pairs_in(folder, images, &texts, &mut pairs);
-        }
-        let paired: HashSet<&str> = pairs.iter().flatten().map(|&text| &*texts[text]).collect();
-        self.label_files = pairs.iter().map(|text| Some(texts[(*text)?].clone())).collect();
-        let Some(first) = pairs.iter().flatten().next().map(|&text| &texts[text]).or(given.and(texts.first())) else {
-            return Ok(unused);
-        };
-        let count = pairs.iter().flatten().count();
-        let Some(folder) = given else {
-            let path =
-                if paired.iter().all(|text| folder_of(text) == folder_of(first)) { folder_of(first) } else { "**/" };
-            let evidence = localised!(
-                "Each has its image's name, beside it or in a parallel folder",
-                "与图片同名，位于图片旁或对应的文件夹中"
-            );
-            let are_elsewhere = has_chosen_labels(input) || earlier.is_some_and(|it| it.folder_of_files().is_none());
-            let (role, evidence) = match are_elsewhere {
-                _ if has_yolo_boxes(&input.root.join(first)) => {
-                    (Role::Unused, localised!("Boxes for YOLO, with no text", "YOLO 的检测框，不含文本"))
-                }
-                true => (Role::Unused, evidence),
-                false => (Role::Labels, evidence),
-            };
-            let row = PlanRow::new(format!("{path}*.txt"), role, evidence).counting(count, Some(last_part(first)));
-            let row = ChosenRoles(input.options.roles).apply(row, &[Role::Labels, Role::Run, Role::Unused]);
-            if row.role != Role::Labels {
-                self.label_files.fill(None);
-            }
-            self.add_listed_run(input, row, "txt", paired.iter().map(|text| (*text).to_owned()).collect());
-            unused.retain(|file| !paired.contains(file));
-            return Ok(unused);
-        };
-        let evidence = localised!("It was given as the folder of labels", "被指定为标注文件夹");
-        self.plan.push(PlanRow::new(folder.display().to_string(), Role::Labels, evidence).counting(count, Some(first)));
-        texts
-            .iter()
-            .filter(|text| !paired.contains(text.as_str()))
-            .for_each(|text| reader.notices.add(no_image(), text));
-        if let Some(inner) =
-            dunce::canonicalize(folder).ok().and_then(|it| Some(it.strip_prefix(&input.root).ok()?.to_owned()))
-        {
-            unused.retain(|file| !Path::new(file).starts_with(&inner));
-        }
-        Ok(unused)
     }
 
     /// A table that cannot be parsed is listed in the plan with the cause. That is a fault only if the user chose it.

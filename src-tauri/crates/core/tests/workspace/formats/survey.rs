@@ -212,6 +212,7 @@ async fn no_file_that_is_added_later_takes_the_place_of_the_labels() {
     let sources = [
         ("ground_truth/1.txt", "one"),
         ("gt/1.txt", "one"),
+        ("im/1.gt.txt", "one"),
         ("notes.csv", "image,label\n1.png,one\n"),
         ("rec_gt.txt", "im/1.png\tone\n"),
     ];
@@ -231,6 +232,36 @@ async fn no_file_that_is_added_later_takes_the_place_of_the_labels() {
             assert_eq!(labels(&workspace).await, ["One"], "{file} {other}");
         }
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn texts_beside_the_images_are_a_run_if_other_files_are_named_as_labels() {
+    let images = ["a/images/1.png", "b/images/2.png"];
+    let beside = [("a/images/1.txt", "0ne"), ("b/images/2.txt", "tw0")];
+    for [one, two] in [
+        ["a/images/1.gt.txt", "b/images/2.gt.txt"],
+        ["a/labels/1.txt", "b/labels/2.txt"],
+        ["Ground Truth/1.txt", "Ground Truth/2.txt"],
+    ] {
+        let named = [(one, "one"), (two, "two")];
+        let folder = set_of(&images, &[beside, named].concat());
+        let workspace = folder.open("set").await;
+        workspace.refresh("a", false, &Job::default()).await.unwrap();
+        assert_eq!(labels(&workspace).await, ["one", "two"], "{one}");
+        assert_eq!(workspace.prediction_of("2", "txt").await, "tw0", "{one}");
+        workspace.import("a", &with_role(&folder, "**/*.txt", Role::Labels), &Job::default()).await.unwrap();
+        assert_eq!(labels(&workspace).await, ["0ne", "tw0"], "{one}");
+
+        let folder = set_of(&images, &beside);
+        let workspace = folder.open("set").await;
+        for (file, text) in named {
+            folder.write(&format!("set/{file}"), text);
+        }
+        workspace.refresh("a", false, &Job::default()).await.unwrap();
+        assert_eq!(labels(&workspace).await, ["0ne", "tw0"], "{one} came later");
+    }
+    let with_boxes = set_of(&["images/1.png"], &[("images/1.txt", "one"), ("labels/1.txt", "0 0.5 0.5 0.2 0.1")]);
+    assert_eq!(labels(&with_boxes.open("set").await).await, ["one"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
