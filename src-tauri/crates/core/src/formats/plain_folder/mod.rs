@@ -90,6 +90,9 @@ impl Importer for PlainFolder {
                     Err(error) => sink.reader.skip_or_fail(error.at(place))?,
                 }
             }
+            for entry in survey.tables.iter().flat_map(|table| table.earlier_entries_for(index)) {
+                sample.add_repeated_places(entry.label.as_deref(), entry.label_place);
+            }
             let samples = sink.collector.samples();
             let position = samples.len();
             samples.put(position, sample);
@@ -135,6 +138,8 @@ fn describe(
         if sample.label.is_none() || sample.label == entry.label {
             sample.label = entry.label;
             sample.label_places.push(place);
+        } else {
+            sample.other_places.push(place);
         }
         drop_credentials_noting(&mut entry.fields, &mut reader.notices);
         sample.manifest_fields = (!entry.fields.is_empty()).then(|| Fields::new(&entry.fields));

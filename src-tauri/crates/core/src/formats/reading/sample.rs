@@ -38,6 +38,8 @@ pub(crate) struct SourceSample {
     pub page: Option<SourcePage>,
     pub label: Option<String>,
     pub label_places: Vec<LabelPlace>,
+    /// Where its image is listed again with another label, which does not count.
+    pub other_places: Vec<LabelPlace>,
     pub overridden: Option<Overridden>,
     pub category: Option<String>,
     pub difficulty: Option<String>,
@@ -75,6 +77,12 @@ impl Spillable for SourceSample {
 impl SourceSample {
     pub fn image_under(&self, root: &str) -> ImageRef {
         ImageRef { root: root.to_owned(), path: self.path.clone(), sha256: self.sha256.clone() }
+    }
+
+    /// Notes where its image is listed again. A correction goes there too if that place has the same label.
+    pub fn add_repeated_places(&mut self, label: Option<&str>, places: impl IntoIterator<Item = LabelPlace>) {
+        let is_the_same = label.is_some() && label == self.label.as_deref();
+        if is_the_same { &mut self.label_places } else { &mut self.other_places }.extend(places);
     }
 
     /// Remembers the label from an `earlier` file, which this sample's replaces. `place` is where this one was read.

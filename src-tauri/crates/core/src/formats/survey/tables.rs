@@ -46,6 +46,8 @@ pub(crate) struct FoundTable {
     columns: Vec<MappedColumn>,
     /// The row for each image. The last one counts.
     pub(super) rows: HashMap<usize, usize>,
+    /// The rows before that, for an image that is listed more than once.
+    earlier_rows: HashMap<usize, Vec<usize>>,
     /// What reading it has to report, if it is used.
     pub(super) notices: Notices,
     /// The rows that could not be parsed.
@@ -101,6 +103,7 @@ impl FoundTable {
             guessed: roles_in(&path, &table, &mapping)?,
             columns: Vec::new(),
             rows: HashMap::new(),
+            earlier_rows: HashMap::new(),
             notices,
             faults: Vec::new(),
             table: ParsedTable::default(),
@@ -111,7 +114,8 @@ impl FoundTable {
                 (_, None) => found
                     .notices
                     .add(localised!("Rows that name no image of the folder", "未指向文件夹中任何图片的行"), place),
-                (_, Some(image)) if found.rows.insert(image, index).is_some() => {
+                (_, Some(image)) if let Some(earlier) = found.rows.insert(image, index) => {
+                    found.earlier_rows.entry(image).or_default().push(earlier);
                     found.notices.add(
                         localised!(
                             "Images listed more than once; the last line counts",
@@ -315,6 +319,13 @@ impl FoundTable {
             entry
         };
         Some((place, described_by(row.as_ref().ok()?, place, &self.table, &self.columns).map(in_split)))
+    }
+
+    /// The entries of an image's rows that do not count, since a later one lists it again.
+    pub fn earlier_entries_for(&self, image: usize) -> impl Iterator<Item = Entry> {
+        let rows = self.earlier_rows.get(&image).into_iter().flatten().map(|&row| &self.table.rows[row]);
+        rows.filter_map(|(place, row)| described_by(row.as_ref().ok()?, place, &self.table, &self.columns).ok())
+            .map(|(_, entry)| entry)
     }
 }
 

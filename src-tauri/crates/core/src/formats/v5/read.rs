@@ -159,6 +159,7 @@ fn merge(earlier: SourceSample, mut later: SourceSample, notices: &mut Notices) 
         origin: later.origin.or(earlier.origin),
         label: later.label.or(earlier.label),
         label_places: [earlier.label_places, later.label_places].concat(),
+        other_places: Vec::new(),
         category: later.category.or(earlier.category),
         difficulty: later.difficulty.or(earlier.difficulty),
         status: later.status.or(earlier.status),

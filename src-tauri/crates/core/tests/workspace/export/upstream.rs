@@ -186,6 +186,29 @@ async fn excluded_samples_and_hidden_runs_stay_behind() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn every_row_of_an_image_that_is_listed_twice_is_corrected_or_left_out() {
+    let rows = [("a", "old"), ("b", "x"), ("c", "first"), ("a", "old"), ("b", "y"), ("c", "last")];
+    let corrected = [("a", "new"), ("c", "first"), ("a", "new"), ("c", "new")];
+    for (file, header, row) in [
+        ("gt.csv", "image,gt\n", "ID.png,TEXT\n"),
+        ("rec_gt.txt", "", "ID.png\tTEXT\n"),
+        ("metadata.jsonl", "", "{\"file_name\": \"ID.png\", \"text\": \"TEXT\"}\n"),
+    ] {
+        let written = |rows: &[(&str, &str)]| {
+            rows.iter().fold(header.to_owned(), |all, (id, text)| all + &row.replace("ID", id).replace("TEXT", text))
+        };
+        let folder = set_of(&["a.png", "b.png", "c.png"], &[(file, &written(&rows))]);
+        let workspace = folder.open("set").await;
+        workspace.set(json!({"sample": "b", "status": "rejected"})).await;
+        for sample in ["a", "c"] {
+            workspace.set(json!({"sample": sample, "label": "new"})).await;
+        }
+        copy(&workspace, &folder, "out").await.unwrap();
+        assert_eq!(String::from_utf8_lossy(&folder.files("out")[&PathBuf::from(file)]), written(&corrected));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_label_that_the_source_has_changed_since_is_not_written_over() {
     let folder = set_of(&["a.png", "b.png"], &[("a.txt", "one"), ("b.txt", "two")]);
     let workspace = folder.open("set").await;

@@ -100,7 +100,8 @@ pub(super) fn corrections_for<'a>(
         outcomes.note(id, Ok(false));
         let names = [last_part(&found.path).to_owned(), found.id.clone()];
         let correction = |place| Correction { sample: id.clone(), names: names.clone(), place, change: change.clone() };
-        corrections.extend(found.label_places.into_iter().map(|place| (source, correction(place))));
+        let places = found.label_places.into_iter().chain(found.other_places.into_iter().filter(|_| is_excluded));
+        corrections.extend(places.map(|place| (source, correction(place))));
     }
     if !is_in_a_source && !is_excluded && is_corrected(log) {
         outcomes.note(id, Err(other_label.unwrap_or_else(no_place)));

@@ -271,9 +271,12 @@ fn merge(earlier: SourceSample, mut later: SourceSample) -> SourceSample {
     if later.page.is_none() && later.label.is_none() {
         later.page = earlier.page;
         later.label = earlier.label;
-        later.label_places = earlier.label_places;
+        later.other_places = std::mem::replace(&mut later.label_places, earlier.label_places);
         later.kind = earlier.kind.or(later.kind);
+    } else {
+        later.add_repeated_places(earlier.label.as_deref(), earlier.label_places);
     }
+    later.other_places.extend(earlier.other_places);
     SourceSample {
         overridden: later.overridden.or(earlier.overridden),
         category: later.category.or(earlier.category),
