@@ -226,6 +226,7 @@ test("a page's doubts are dismissed and accepted by key, each selecting its regi
   await app.type("q");
   await app.click(menuItem("Suspects"));
   await selectedRow().toEqual(["3"]);
+  await expect.poll(() => app.texts("td[data-doubted]")).toEqual(["72"]);
   await app.type("y");
   await selectedRow().toEqual(["4"]);
   await app.type("w");

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { useOperation, type RunPage, type SampleView } from "../../../api";
+import { useOperation, type RegionDoubt, type RunPage, type SampleView } from "../../../api";
 import { Callout, ErrorCallout } from "../../../components";
 import { Split } from "../../../components/Split";
 import { useLocalised, useText } from "../../../i18n";
@@ -26,19 +26,33 @@ import { worstMatches } from "./results/loss";
 import { Matches } from "./results/Matches";
 import { TagPicker } from "./results/Tags";
 import { setPageFocus, usePage, type Page } from "./state";
+import { useDoubtedCell } from "./useDoubtedCell";
 import { usePageDoubts } from "./usePageDoubts";
 
 /** The editor's part of the height, or for a table of the width, until the user drags the divider. */
 const EDITOR_PERCENTS = { text: 28, formula: 36, table: 52 };
 
-function ContentPane({ page, active }: { page: Page; active: boolean }) {
+interface ContentPaneProps {
+  page: Page;
+  active: boolean;
+  doubt: RegionDoubt | undefined;
+}
+
+function ContentPane({ page, active, doubt }: ContentPaneProps) {
   const text = useText(strings);
+  const doubtedCell = useDoubtedCell(page, doubt);
   const { sample, region, contentKind } = page;
   return (
     <section className="pane content-pane">
       {region && <RegionBar page={page} region={region} />}
       {contentKind ? (
-        <ContentEditor key={region?.id} sample={sample} region={region?.id} kind={contentKind} />
+        <ContentEditor
+          key={region?.id}
+          sample={sample}
+          region={region?.id}
+          kind={contentKind}
+          doubtedCell={doubtedCell}
+        />
       ) : (
         <p className="region-hint muted">{text.noContent}</p>
       )}
@@ -181,7 +195,7 @@ export function DocumentPanes({ sample, position, view }: DocumentPanesProps) {
             firstPercent={EDITOR_PERCENTS[contentKind ?? "text"]}
             minSizes={[90, 100]}
           >
-            <ContentPane page={page} active={active} />
+            <ContentPane page={page} active={active} doubt={doubts.current} />
             {besideEditor}
           </Split>
         )}

@@ -1,5 +1,5 @@
 import { useDeferredValue } from "react";
-import type { MatchKind, SampleView } from "../../../../api";
+import type { GridCell, MatchKind, SampleView } from "../../../../api";
 import { useText } from "../../../../i18n";
 import {
   fieldKey,
@@ -39,17 +39,18 @@ interface ContentEditorProps {
   sample: SampleView;
   region?: string;
   kind: MatchKind;
+  doubtedCell?: GridCell;
 }
 
 /** Edits a region's content, or else the sample's label. It saves itself. */
-export function ContentEditor({ sample, region, kind }: ContentEditorProps) {
+export function ContentEditor({ sample, region, kind, doubtedCell }: ContentEditorProps) {
   const { draft, content, key } = useContentDraft(sample, region);
   const editor = { sample: sample.id, region, draft };
   return (
     <div key={key} className="content-editor" data-kind={kind}>
       {kind === "formula" && <FormulaPreview latex={content} />}
       {kind === "table" ? (
-        <TableEditor {...editor} markup={content} />
+        <TableEditor {...editor} markup={content} doubtedCell={doubtedCell} />
       ) : (
         <LabelEditor {...editor} extension={followCaret({ sample: sample.id, region })} />
       )}

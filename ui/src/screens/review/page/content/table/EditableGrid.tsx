@@ -6,7 +6,11 @@ import { GridTable } from "./GridTable";
 import { cellAt, overlaps, slotsOf, clampToGrid, type Selection, type Slot } from "./selection";
 import { strings } from "./strings";
 
-type CellProps = Omit<GridCell, "content" | "origin"> & { selected: boolean; current: boolean };
+type CellProps = Omit<GridCell, "content" | "origin"> & {
+  selected: boolean;
+  current: boolean;
+  doubted: boolean;
+};
 
 const Cell = memo(function Cell({ row, column, rows, columns, text, ...is }: CellProps) {
   return (
@@ -17,6 +21,7 @@ const Cell = memo(function Cell({ row, column, rows, columns, text, ...is }: Cel
       data-column={column}
       aria-selected={is.selected}
       aria-current={is.current || undefined}
+      data-doubted={is.doubted || undefined}
     >
       {text}
     </td>
@@ -36,11 +41,12 @@ interface EditableGridProps {
   model: GridModel;
   grid: Grid;
   selection: Selection;
+  doubtedCell?: GridCell;
   onPoint: () => void;
 }
 
 export const EditableGrid = memo(function EditableGrid(props: EditableGridProps) {
-  const { model, grid, selection, onPoint } = props;
+  const { model, grid, selection, doubtedCell, onPoint } = props;
   const text = useText(strings);
   const table = useRef<HTMLTableElement>(null);
   const dragging = useRef(false);
@@ -54,6 +60,14 @@ export const EditableGrid = memo(function EditableGrid(props: EditableGridProps)
       .querySelector(`td[data-row="${row}"][data-column="${column}"]`)
       ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [row, column]);
+
+  // The doubted cell comes into view, unless the person is working in the grid.
+  useEffect(() => {
+    if (table.current?.parentElement?.matches(":focus-within")) return;
+    table.current
+      ?.querySelector("[data-doubted]")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [doubtedCell]);
 
   useEffect(() => {
     const drop = () => (dragging.current = false);
@@ -105,6 +119,7 @@ export const EditableGrid = memo(function EditableGrid(props: EditableGridProps)
           {...cell}
           selected={overlaps(cell, area)}
           current={cell === current}
+          doubted={cell.row === doubtedCell?.row && cell.column === doubtedCell.column}
         />
       )}
     </GridTable>

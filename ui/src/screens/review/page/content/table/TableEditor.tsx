@@ -6,7 +6,7 @@ import {
   useState,
   useSyncExternalStore,
 } from "react";
-import { call } from "../../../../../api";
+import { call, type GridCell } from "../../../../../api";
 import { useText } from "../../../../../i18n";
 import { fieldKey, LabelEditor, registerField, type Draft } from "../../../../../shared/editor";
 import { followCaret } from "../../../../../shared/places/caret";
@@ -32,10 +32,11 @@ interface TableEditorProps {
   region?: string;
   draft: Draft;
   markup: string;
+  doubtedCell?: GridCell;
 }
 
 /** A table as a grid, above its source if that is wanted. Both edit the one draft. */
-export function TableEditor({ sample, region, draft, markup }: TableEditorProps) {
+export function TableEditor({ sample, region, draft, markup, doubtedCell }: TableEditorProps) {
   const text = useText(strings);
   const model = useMemo(() => new GridModel(draft, CORE_TABLES), [draft]);
   const state = useSyncExternalStore(model.subscribe, () => model.state);
@@ -79,7 +80,13 @@ export function TableEditor({ sample, region, draft, markup }: TableEditorProps)
       {usable && (
         <div className="grid-frame">
           <div className="grid-sheet">
-            <EditableGrid model={model} grid={grid} selection={selection} onPoint={focus} />
+            <EditableGrid
+              model={model}
+              grid={grid}
+              selection={selection}
+              doubtedCell={doubtedCell}
+              onPoint={focus}
+            />
             <CellInput ref={input} model={model} state={state} onFocusChange={setFocused} />
           </div>
         </div>
