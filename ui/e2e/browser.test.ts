@@ -209,6 +209,19 @@ test("people in one queue are dealt different samples", async () => {
   expect(new Set(approved).size).toBe(6);
 });
 
+test("approving a screen of samples leads past the screen that someone else is on", async () => {
+  const samples = Array.from({ length: 40 }, (_, n) => ({ id: `s${n}`, label: `line ${n}` }));
+  const { served } = await serve((sandbox) => makeWorkspace(sandbox, samples));
+  const [first, second] = await twoPeople(served);
+  await go(first, "sheet");
+  await first.waitForSelector(".sample-line[data-sample=s2][data-approvable]");
+  const lines = await first.locator(".sample-line").count();
+  await openSample(second, `s${lines}`);
+  await first.locator(`.queue-pane [data-sample=s${lines}]`).getByTitle("second").waitFor();
+  await first.keyboard.press("Control+Enter");
+  await first.waitForSelector(`.sample-line[aria-current][data-sample=s${2 * lines}]`);
+});
+
 test("a page that was closed no longer holds its sample, even if its last request came late", async () => {
   const { served } = await serve();
   const [first, second] = await twoPeople(served);

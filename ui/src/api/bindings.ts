@@ -711,6 +711,7 @@ conflicts: number, notices: Array<Notice>, };
 export type NewCategory = { id: string, name: string, weight: number, };
 export type NewTag = { id: string, name: string, severe: boolean, };
 export type NextOpenRequest = { queue: number, position: number | null, };
+export type NextScreenRequest = { queue: number, after: number, size: number, };
 export type Notation = "html" | "otsl";
 /** One kind of warning, with how often it occurred and its first examples. */
 export type Notice = { message: Localised, count: number, examples: Array<string>, };
@@ -1478,6 +1479,8 @@ export type Operations = {
   queue_position: { request: QueuePositionRequest; response: number | null };
   /** The position of the first entry that is not done after this one, else before it. People who work through one queue at the same time are given different entries. */
   next_open: { request: NextOpenRequest; response: number | null };
+  /** For the sheet of samples among other people: where the next screen starts that has work and nobody else on it. */
+  next_free_screen: { request: NextScreenRequest; response: number | null };
   note_in_queue: { request: QueueEventRequest; response: null };
   rows: { request: RowsRequest; response: Array<Row> };
   sample: { request: SampleRequest; response: SampleView };
@@ -1689,6 +1692,7 @@ export const OPERATIONS = {
   queue_page: { kind: "read", read: "plain", host: [], role: "reviewer" },
   queue_position: { kind: "read", read: "plain", host: [], role: "reviewer" },
   next_open: { kind: "read", read: "plain", host: [], role: "reviewer" },
+  next_free_screen: { kind: "read", read: "plain", host: [], role: "reviewer" },
   note_in_queue: { kind: "write", host: [], role: "reviewer" },
   rows: { kind: "read", read: "plain", host: [], role: "reviewer" },
   sample: { kind: "read", read: "plain", host: [], role: "reviewer" },

@@ -31,9 +31,10 @@ impl Caller {
             && !self.interactive()?.waiting_for_blind_marks(&[sample.into()]).await?.is_empty())
     }
 
-    /// Refuses a guest the audit's own queue, which names each verdict's run.
-    pub(crate) fn allowed<'a>(&self, query: &'a Query) -> Result<&'a Query> {
-        self.require_owner_if(query.queue == Queue::Audit).map(|()| query)
+    /// The query as this caller may ask it. A guest is refused the audit's own queue, which names each verdict's run.
+    pub(crate) fn allowed(&self, query: Query) -> Result<Query> {
+        self.require_owner_if(query.queue == Queue::Audit)?;
+        Ok(Query { is_blind: self.guest_name().is_some(), ..query })
     }
 }
 

@@ -45,7 +45,10 @@ impl Caller {
         let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
         let open = self.session.open_workspace()?;
         let mut queue = open.whole_set.open_queue(query, job).await?;
-        let position = sample.and_then(|sample| queue.position_of(sample));
+        let position = match sample {
+            Some(sample) => queue.position_of(&open.whole_set, sample, job).await?,
+            None => None,
+        };
         let start = position.map_or(0, |position| position - position % page_size.max(1));
         let page = queue.page(&open.whole_set, start, page_size, job).await?;
         if let Some(subject) = Subject::of(query.queue).filter(|_| page.unexamined > 0) {

@@ -184,7 +184,9 @@ export function goTo(index: number): boolean {
   call("queue_page", pageRequest(queue, pageOf(index))).then(
     (page) => {
       cachePage(queue, index, page);
-      if (targetIndex === index && shownQueue() === opened) goTo(index);
+      if (targetIndex !== index || shownQueue() !== opened) return;
+      // A queue that is listed in two parts may turn out shorter than it first said.
+      if (!goTo(Math.min(index, page.total - 1))) targetIndex = null;
     },
     (error: unknown) => {
       targetIndex = null;
@@ -220,6 +222,18 @@ export async function goToNextUndone(from = currentIndex() ?? -1): Promise<boole
   // A move that waited for the server would come long after its key.
   if (useConnection.getState().status !== "connected") return true;
   const ask = () => call("next_open", { queue, position: from < 0 ? null : from });
+  const found = await countAsMoving(whereaboutsTold().then(ask));
+  return found !== null && goTo(found);
+}
+
+/**
+ * Moves to the next screen of `size` samples that has work and nobody else on it. False when
+ * every other screen is done.
+ */
+export async function goToFreeScreen(after: number, size: number): Promise<boolean> {
+  const opened = shownQueue();
+  if (!opened || useConnection.getState().status !== "connected") return true;
+  const ask = () => call("next_free_screen", { queue: opened.queue, after, size });
   const found = await countAsMoving(whereaboutsTold().then(ask));
   return found !== null && goTo(found);
 }

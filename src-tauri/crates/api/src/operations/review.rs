@@ -3,7 +3,7 @@
 use errata_core::Filter;
 use errata_core::places::PlacesView;
 use errata_core::review::{
-    Attribute, Bookmark, DayOfWork, FirstPage, Listed, Overview, Query, QueueEvent, QueuePage, Row, SampleView,
+    Attribute, Bookmark, DayOfWork, FirstPage, Listed, Overview, Query, Queue, QueueEvent, QueuePage, Row, SampleView,
     WorkRequest,
 };
 use errata_metrics::diff::Piece;
@@ -16,6 +16,7 @@ requests! {
     QueuePageRequest { queue: u32, start: usize, count: usize }
     QueuePositionRequest { queue: u32, sample: String }
     NextOpenRequest { queue: u32, position: Option<usize> }
+    NextScreenRequest { queue: u32, after: usize, size: usize }
     QueueEventRequest { queue: u32, sample: String, sighting: QueueEvent }
     RowsRequest { ids: Vec<String>, run: Option<String>, #[ts(optional)] judge: Option<String> }
     PlacesRequest { id: String, region: Option<String>, typed: Option<String> }
@@ -48,24 +49,24 @@ operations! { caller, job:
     parse_filter(written => String) -> Filter { written.parse::<Filter>() }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(caller.allowed(&query)?, &job).await }
+    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&caller.allowed(query)?, &job).await }
 
     /// The ids of `list`, and nothing else.
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     ids(query => Query) -> Vec<String> {
-        Ok(caller.workspace()?.list(caller.allowed(&query)?, &job).await?.into_iter().map(|listed| listed.id).collect())
+        Ok(caller.workspace()?.list(&caller.allowed(query)?, &job).await?.into_iter().map(|listed| listed.id).collect())
     }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     first_page(query => Query) -> FirstPage {
-        let is_a_count = query.limit == Some(0);
-        caller.workspace()?.first_page(if is_a_count { &query } else { caller.allowed(&query)? }, &job).await
+        let counts_the_audit = query.queue == Queue::Audit && query.limit == Some(0);
+        caller.workspace()?.first_page(&if counts_the_audit { query } else { caller.allowed(query)? }, &job).await
     }
 
     /// Fixes a queue's samples and order for reviewing, and closes this caller's earlier queue.
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     open_queue(QueueRequest { query, sample, page_size } => QueueRequest) -> OpenedQueue {
-        caller.open_queue(caller.allowed(&query)?, sample.as_deref(), page_size, &job).await
+        caller.open_queue(&caller.allowed(query)?, sample.as_deref(), page_size, &job).await
     }
 
     #[kind = Read(Plain), host = [], role = Reviewer]
@@ -75,7 +76,7 @@ operations! { caller, job:
 
     #[kind = Read(Plain), host = [], role = Reviewer]
     queue_position(QueuePositionRequest { queue, sample } => QueuePositionRequest) -> Option<usize> {
-        Ok(caller.queue(queue).await?.position_of(&sample))
+        caller.queue(queue).await?.position_of(&caller.interactive()?, &sample, &job).await
     }
 
     /// The position of the first entry that is not done after this one, else before it. People who work through one
@@ -84,6 +85,13 @@ operations! { caller, job:
     next_open(NextOpenRequest { queue, position } => NextOpenRequest) -> Option<usize> {
         let deal = caller.deal().await?;
         caller.queue(queue).await?.next_open(&caller.interactive()?, position, &deal, &job).await
+    }
+
+    /// For the sheet of samples among other people: where the next screen starts that has work and nobody else on it.
+    #[kind = Read(Plain), host = [], role = Reviewer]
+    next_free_screen(NextScreenRequest { queue, after, size } => NextScreenRequest) -> Option<usize> {
+        let deal = caller.deal().await?;
+        caller.queue(queue).await?.next_free_screen(&caller.interactive()?, after, size, &deal, &job).await
     }
 
     #[kind = Write, host = [], role = Reviewer]

@@ -133,6 +133,50 @@ async fn a_guest_is_told_nothing_of_the_runs_on_a_sample_until_its_blind_marks_a
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn no_list_that_depends_on_marks_gives_a_guest_a_sample_that_waits_for_blind_ones() {
+    let demo = DemoSession::open().await;
+    let run = call(&demo.owner, "overview", Value::Null).await["runs"][0]["name"].take();
+    call(&demo.owner, "draw_audit", json!({"runs": [run], "size": 30, "seed": 1})).await;
+    let ids =
+        async |caller: &Caller, query: &Value| call(caller, "ids", query.clone()).await.as_array().unwrap().clone();
+    let waiting = ids(&demo.owner, &json!({"queue": "audit"})).await;
+    let bob = demo.guest("bob");
+    for query in
+        [json!({"sort": "score"}), json!({"filter": {"score_max": 90}}), json!({"filter": {"flags": ["severe"]}})]
+    {
+        let (withheld, others): (Vec<_>, Vec<_>) =
+            ids(&demo.owner, &query).await.into_iter().partition(|id| waiting.contains(id));
+        assert!(!withheld.is_empty(), "{query}");
+        assert_eq!(ids(&bob, &query).await, others, "{query}");
+        let opened = call(&bob, "open_queue", json!({"query": query, "page_size": 100})).await;
+        assert_eq!(opened["page"]["total"], others.len(), "{query}");
+    }
+    assert_eq!(ids(&bob, &json!({})).await, ids(&demo.owner, &json!({})).await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_sheet_of_samples_passes_over_screens_that_are_done_or_that_someone_is_on() {
+    let demo = DemoSession::open().await;
+    let [bob, eve] = ["bob", "eve"].map(|name| demo.guest(name));
+    let query = json!({"filter": {"ids": Vec::from_iter((1..=8).map(|n| format!("s00{n}")))}});
+    let queue = call(&bob, "open_queue", json!({"query": query, "page_size": 8})).await["queue"].take();
+    call(&bob, "set_whereabouts", json!({"work": "all"})).await;
+    call(&eve, "set_whereabouts", json!({"work": "all", "sample": "s004"})).await;
+    let approve = async |ids: [&str; 2]| {
+        call(&bob, "edit", json!({"edits": ids.map(|id| json!({"sample": id, "status": "approved"}))})).await
+    };
+    let next =
+        async |after: usize| call(&bob, "next_free_screen", json!({"queue": queue, "after": after, "size": 2})).await;
+    assert_eq!(next(0).await, 4);
+    approve(["s001", "s002"]).await;
+    approve(["s005", "s006"]).await;
+    assert_eq!(next(1).await, 6);
+    assert_eq!(next(6).await, 2, "only her screen is left");
+    approve(["s003", "s004"]).await;
+    assert_eq!(next(6).await, Value::Null);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn what_is_pushed_names_the_samples_that_changed_and_who_is_where() {
     let demo = DemoSession::open().await;
     let session = &demo.owner.session;

@@ -1,4 +1,4 @@
-//! The stored results of examining labels and verdicts. Their JSON and their keys mean nothing to the store.
+//! The stored results of examining labels. Their JSON and their keys mean nothing to the store.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -130,23 +130,7 @@ pub(crate) async fn doubt_rows(db: &mut Snapshot, ids: &[i64]) -> Result<Vec<Dou
 
 /// By sample, the stored JSON of each label that is in doubt.
 pub(crate) async fn suspects<T: DeserializeOwned>(db: &mut Snapshot) -> Result<HashMap<String, T>> {
-    by_sample(db, "SELECT sample, suspect FROM examined_label WHERE suspect NOT NULL").await
-}
-
-pub(crate) async fn doubtful_verdicts<T: DeserializeOwned>(db: &mut Snapshot) -> Result<HashMap<String, T>> {
-    by_sample(db, "SELECT sample, value FROM doubtful_verdicts").await
-}
-
-async fn by_sample<T: DeserializeOwned>(db: &mut Snapshot, sql: &'static str) -> Result<HashMap<String, T>> {
+    let sql = "SELECT sample, suspect FROM examined_label WHERE suspect NOT NULL";
     let rows: Vec<(String, String)> = sqlx::query_as(sql).fetch_all(db.connection()).await?;
     rows.into_iter().map(|(sample, json)| Ok((sample, from_json(&json)?))).collect()
-}
-
-/// Replaces the doubtful verdicts of these samples. None is for a sample that has none.
-pub(crate) async fn store_verdicts(db: &mut WriteTransaction, examined: &[(String, Option<String>)]) -> Result<()> {
-    let rows = to_json(examined);
-    execute(db, "DELETE FROM doubtful_verdicts WHERE sample IN (SELECT value ->> 0 FROM json_each(?))", &rows).await?;
-    let sql =
-        "INSERT INTO doubtful_verdicts SELECT value ->> 0, value ->> 1 FROM json_each(?) WHERE value ->> 1 NOT NULL";
-    execute(db, sql, &rows).await
 }

@@ -11,6 +11,7 @@ mod batch_rows;
 mod catalog_cache;
 mod columns;
 mod derive;
+pub(crate) mod doubtful_verdicts;
 pub(crate) mod doubts;
 mod errors;
 mod feature_caches;

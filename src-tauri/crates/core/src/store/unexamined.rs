@@ -15,7 +15,7 @@ use crate::model::Catalog;
 use crate::model::stored::{ExaminedUpTo, examined_key};
 
 /// The version of what examining finds and stores. Raising it has every sample examined again.
-const EXAMINATION: u32 = 9;
+const EXAMINATION: u32 = 10;
 /// When more samples than this have changed at once, all results are dropped, so that no outdated one is shown.
 const MOST_OUTDATED: usize = 2000;
 

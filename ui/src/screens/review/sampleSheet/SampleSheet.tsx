@@ -7,7 +7,14 @@ import { Button, Kbd } from "../../../components";
 import { currentText, useText } from "../../../i18n";
 import { draftOf, enqueueEdit, saveDraftsOf } from "../../../shared/editor";
 import { leaveEditor } from "../../../shared/editor/leaveEditor";
-import { goTo, isMoving, noteDecision, step } from "../../../shared/queue/openQueue";
+import {
+  goTo,
+  goToFreeScreen,
+  isMoving,
+  noteDecision,
+  step,
+} from "../../../shared/queue/openQueue";
+import { isWithOthers } from "../../../shared/queue/presence";
 import { followHistory, isSteppingHistory } from "../../../shared/undo/undo";
 import { setReviewSample, showScreen, toast, toastError, useOverview } from "../../../state";
 import { edit } from "../actions";
@@ -97,7 +104,10 @@ export function SampleSheet({
     approve(
       onScreen<HTMLElement>("[data-approvable]").flatMap((line) => line.dataset.sample ?? []),
     );
-    if (!goTo(end)) toast(currentText(queueStrings).end);
+    const onEnd = () => toast(currentText(queueStrings).end);
+    if (isWithOthers())
+      goToFreeScreen(start, lines).then((hasMoved) => hasMoved || onEnd(), toastError);
+    else if (!goTo(end)) onEnd();
   }
   function takeReading(key = "1") {
     const reading = editable && distinctReadings(editable, runs)[Number(key) - 1];

@@ -1,6 +1,6 @@
 //! The `verdicts` queue: doubtful verdicts, by how far each could move a score or a rank.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use errata_metrics::run_scores::round4;
 use errata_metrics::tally::Tally;
@@ -11,14 +11,15 @@ use super::verdict_checks::VerdictChecks;
 use super::{DoubtfulVerdict, boards};
 use crate::base::error::Result;
 use crate::base::job::Job;
-use crate::base::json::to_json;
+use crate::base::json::{from_json, to_json};
 use crate::base::message::{Localised, localised};
 use crate::base::parallel::in_parallel;
 use crate::features::scores::{Tallies, Weights};
 use crate::model::log::Log;
 use crate::model::stored::Cell;
-use crate::model::{Catalog, ComparedPrediction, PredictionComparer, Run, Sample};
-use crate::store::{Snapshot, Workspace, doubts, read_log, scan};
+use crate::model::{Catalog, ComparedPrediction, PredictionComparer, Run, Sample, Status};
+use crate::store::doubtful_verdicts::{self, VerdictsRow};
+use crate::store::{Snapshot, Workspace, read_log, scan};
 
 /// A judged run, with the names and scores of the runs that it is ranked against.
 struct JudgedRun<'a> {
@@ -43,7 +44,7 @@ fn judged_runs<'a>(catalog: &'a Catalog, tallies: &Tallies) -> Vec<JudgedRun<'a>
     boards(catalog).into_iter().flat_map(board).collect()
 }
 
-/// What the checks found in one sample's verdicts. It is stored. What is at stake is not, since every edit moves the scores.
+/// What the checks found in one sample's verdicts. What is at stake is worked out anew, since every edit moves the scores.
 #[derive(Serialize, Deserialize)]
 struct CheckedVerdicts {
     cell: Cell,
@@ -110,16 +111,22 @@ fn summary(DoubtfulVerdict { run, reasons, points, overtakes }: &DoubtfulVerdict
     if others > 0 { reason.then(localised!("and {others} more", "，另有 {others} 条")) } else { reason }
 }
 
-/// What to store for each of these samples: the JSON of its doubtful verdicts, if it has any.
+/// The rows to store for those of these samples that are in the set and have doubtful verdicts.
 pub(crate) async fn examine_verdicts(
     db: &mut Snapshot,
     catalog: &Catalog,
     ids: &[String],
     job: &Job,
-) -> Result<Vec<(String, Option<String>)>> {
+) -> Result<Vec<VerdictsRow>> {
+    let judged = judged_runs(catalog, &Tallies::stored(db, catalog, false).await?);
     let examine = |log: &Log| {
-        let checked = CheckedVerdicts::of(catalog, &Sample::current(log)?).filter(|_| log.is_sample());
-        Ok(Some((log.sample.clone(), checked.map(|checked| to_json(&checked)))))
+        let sample = Sample::current(log)?;
+        let is_in_the_set = log.is_sample() && sample.status != Status::Rejected;
+        let row = |checked: CheckedVerdicts| {
+            let &(urgency, _) = doubtful(&judged, &checked).first()?;
+            Some(VerdictsRow { sample: log.sample.clone(), urgency, value: to_json(&checked) })
+        };
+        Ok(CheckedVerdicts::of(catalog, &sample).filter(|_| is_in_the_set).and_then(row))
     };
     scan(db, ids, job, examine).await
 }
@@ -136,22 +143,19 @@ impl Workspace {
     ) -> Result<Vec<(String, Localised)>> {
         let mut judged = judged_runs(catalog, &Tallies::stored(db, catalog, false).await?);
         judged.retain(|entry| runs.iter().any(|run| run.id == entry.run.id));
-        let by_sample: HashMap<String, CheckedVerdicts> = match self.read_only_notice() {
-            None => doubts::doubtful_verdicts(db).await?,
+        let rows = match self.read_only_notice() {
+            None => doubtful_verdicts::of_samples(db, ids).await?,
             // Nothing can be stored, so the samples are examined now.
             Some(_) => {
                 job.begin(localised!("Looking for doubtful verdicts", "正在查找可疑的评审"), ids.len());
-                let check = |log: &Log| {
-                    Ok(CheckedVerdicts::of(catalog, &Sample::current(log)?).map(|found| (log.sample.clone(), found)))
-                };
-                scan(db, ids, job, check).await?.into_iter().collect()
+                examine_verdicts(db, catalog, ids, job).await?
             }
         };
-        let rank = |id: &String| {
-            let found = doubtful(&judged, by_sample.get(id)?);
-            found.first().map(|(urgency, first)| (*urgency, id.clone(), summary(first, found.len() - 1)))
+        let rank = |row: &VerdictsRow| {
+            let found = doubtful(&judged, &from_json(&row.value)?);
+            Ok(found.first().map(|(urgency, first)| (*urgency, row.sample.clone(), summary(first, found.len() - 1))))
         };
-        let mut ranked = Vec::from_iter(block_in_place(|| in_parallel(ids, |id| Ok(rank(id))))?.into_iter().flatten());
+        let mut ranked = Vec::from_iter(block_in_place(|| in_parallel(&rows, rank))?.into_iter().flatten());
         ranked.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
         Ok(ranked.into_iter().map(|(_, id, reason)| (id, reason)).collect())
     }

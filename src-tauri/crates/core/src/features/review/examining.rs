@@ -9,7 +9,8 @@ use crate::base::message::localised;
 use crate::features::audit::examine_verdicts;
 use crate::model::filter::Filter;
 use crate::model::query::{Query, Queue};
-use crate::store::doubts::{LabelRows, store_labels, store_verdicts};
+use crate::store::doubtful_verdicts::{self, VerdictsRow};
+use crate::store::doubts::{LabelRows, store_labels};
 use crate::store::queries::listing::matching_samples;
 use crate::store::{Subject, Workspace};
 
@@ -31,7 +32,7 @@ pub enum Until {
 
 enum Examined {
     Labels(Vec<(String, LabelRows)>),
-    Verdicts(Vec<(String, Option<String>)>),
+    Verdicts(Vec<VerdictsRow>),
 }
 
 /// Held for one chunk, so that two callers do not examine the same samples.
@@ -139,7 +140,7 @@ impl Workspace {
         }
         match &examined {
             Examined::Labels(rows) => store_labels(&mut db, rows).await?,
-            Examined::Verdicts(rows) => store_verdicts(&mut db, rows).await?,
+            Examined::Verdicts(rows) => doubtful_verdicts::replace(&mut db, &ids, rows).await?,
         }
         subject.mark_examined(&mut db, &ids).await?;
         db.commit().await?;

@@ -10,6 +10,7 @@ mod list;
 mod open_queue;
 mod overview;
 mod progress;
+mod queue_member;
 mod ranks_in_doubt;
 mod sample_details;
 mod sample_view;

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::queue_member::Member;
 use super::{Deal, Listed, Until};
 use crate::base::error::{ErrorCode, Result};
 use crate::base::job::Job;
@@ -16,7 +17,11 @@ use crate::base::message::Localised;
 use crate::model::filter::{Filter, Flag};
 use crate::model::query::{Query, Queue, SortBy};
 use crate::model::{Catalog, Status};
-use crate::store::{Revision, Snapshot, Workspace};
+use crate::store::{Revision, Snapshot, Workspace, doubtful_verdicts};
+
+/// How many of the most urgent doubtful verdicts their queue opens with. Ranking all takes seconds in a large set, so
+/// that waits until someone goes past these.
+const VERDICTS_LISTED_FIRST: usize = 128;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct QueueEntry {
@@ -50,43 +55,11 @@ pub enum QueueEvent {
     Decided,
 }
 
-/// A sample that the queue was opened with.
-struct Member {
-    status_when_listed: Status,
-    status: Status,
-    reason: Option<Box<Localised>>,
-    /// It has been removed, or no longer passes the query.
-    no_longer_matches: bool,
-    /// Its last doubt has been answered.
-    cleared: bool,
-    /// It was not done when the queue was opened, and this person has not been on it since. If it is dealt to two
-    /// people, it stays theirs to look at when the other has done it.
-    awaits_me: bool,
-}
-
-impl Member {
-    fn has_left(&self, queue: Queue) -> bool {
-        self.no_longer_matches || (self.cleared && matches!(queue, Queue::Suspects | Queue::Verdicts))
-    }
-
-    /// Most queues list something to put right, which approving alone does not do.
-    fn is_done(&self, queue: Queue) -> bool {
-        let is_reviewed = self.status != Status::Unreviewed;
-        match queue {
-            Queue::All => is_reviewed,
-            _ if self.has_left(queue) => true,
-            Queue::Drafts => is_reviewed,
-            // A suspect may have had a status already, so only a new decision counts.
-            Queue::Suspects => is_reviewed && self.status != self.status_when_listed,
-            Queue::Unlabelled | Queue::Verdicts => self.status == Status::Rejected,
-            _ => false,
-        }
-    }
-}
-
 pub struct OpenQueue {
     query: Query,
     members: IndexMap<String, Member>,
+    /// How many more samples follow the members, and have not been listed yet.
+    unlisted: usize,
     /// How many members are done.
     done: usize,
     /// How many members no longer match.
@@ -104,19 +77,16 @@ impl Workspace {
         let unexamined = self.examine_for(query, Until::FirstDoubts, job).await?;
         let (mut db, catalog) = self.snapshot_for(job).await?;
         let query = Query { limit: None, ..query.clone() };
-        let member = |Listed { id, status, reason }| {
-            let member = Member {
-                status_when_listed: status,
-                status,
-                reason: reason.map(Box::new),
-                no_longer_matches: false,
-                cleared: false,
-                awaits_me: false,
-            };
-            (id, Member { awaits_me: !member.is_done(query.queue), ..member })
-        };
-        let members: IndexMap<_, _> =
-            self.list_in(&mut db, &catalog, &query, job).await?.into_iter().map(member).collect();
+        let is_all_verdicts = query.queue == Queue::Verdicts
+            && query.filter == Filter::default()
+            && query.sort == SortBy::Order
+            && !query.descending;
+        let (mut first, mut unlisted) = (query.clone(), 0);
+        if is_all_verdicts && self.read_only_notice().is_none() {
+            (first.filter.ids, unlisted) = doubtful_verdicts::most_urgent(&mut db, VERDICTS_LISTED_FIRST).await?;
+        }
+        let listed = self.list_in(&mut db, &catalog, &first, job).await?;
+        let members = IndexMap::from_iter(listed.into_iter().map(|listed| Member::of(listed, query.queue)));
         Ok(OpenQueue {
             done: members.values().filter(|member| member.is_done(query.queue)).count(),
             no_longer_matching: 0,
@@ -125,14 +95,21 @@ impl Workspace {
             unexamined,
             revision: Revision::read_if_rederived(&mut db).await?,
             members,
+            unlisted,
             query,
         })
     }
 }
 
 impl OpenQueue {
-    pub fn position_of(&self, sample: &str) -> Option<usize> {
-        self.members.get_index_of(sample)
+    pub async fn position_of(&mut self, workspace: &Workspace, sample: &str, job: &Job) -> Result<Option<usize>> {
+        if self.unlisted > 0 && !self.members.contains_key(sample) {
+            let rows = doubtful_verdicts::of_samples(&mut workspace.begin_read().await?, &[sample.to_owned()]).await?;
+            if !rows.is_empty() {
+                self.list_up_to(workspace, usize::MAX, job).await?;
+            }
+        }
+        Ok(self.members.get_index_of(sample))
     }
 
     pub fn note(&mut self, sample: &str, event: QueueEvent) {
@@ -145,6 +122,7 @@ impl OpenQueue {
 
     /// Up to `count` entries from `start`, as they are now.
     pub async fn page(&mut self, workspace: &Workspace, start: usize, count: usize, job: &Job) -> Result<QueuePage> {
+        self.list_up_to(workspace, start.saturating_add(count), job).await?;
         let shown = self.members.keys().skip(start).take(count).cloned().collect();
         self.catch_up(workspace, shown, job).await?;
         let queue = self.query.queue;
@@ -157,7 +135,7 @@ impl OpenQueue {
         };
         Ok(QueuePage {
             entries: self.members.iter().skip(start).take(count).map(entry).collect(),
-            total: self.members.len(),
+            total: self.members.len() + self.unlisted,
             done: self.done,
             unexamined: self.unexamined,
             outdated: self.is_ranked_once()
@@ -176,6 +154,7 @@ impl OpenQueue {
         deal: &Deal,
         job: &Job,
     ) -> Result<Option<usize>> {
+        self.list_up_to(workspace, usize::MAX, job).await?;
         self.catch_up(workspace, Vec::new(), job).await?;
         let after = position.map_or(0, |position| position.saturating_add(1)).min(self.members.len());
         if let Some((_, left)) = position.and_then(|position| self.members.get_index_mut(position)) {
@@ -190,6 +169,43 @@ impl OpenQueue {
         };
         let mine = free.clone().find(|(_, (id, member))| is_for_me(id, member)).map(|(index, _)| index);
         Ok(mine.or_else(|| free.filter(|(_, (_, member))| is_open(member)).map(|(index, _)| index).max()))
+    }
+
+    /// Divides the queue into screens of `size` members. It gives the start of the next screen with a member that is not
+    /// done, going on from the screen with the position `after` and wrapping round. One that nobody else is on comes first.
+    pub async fn next_free_screen(
+        &mut self,
+        workspace: &Workspace,
+        after: usize,
+        size: usize,
+        deal: &Deal,
+        job: &Job,
+    ) -> Result<Option<usize>> {
+        self.list_up_to(workspace, usize::MAX, job).await?;
+        self.catch_up(workspace, Vec::new(), job).await?;
+        let (size, total) = (size.max(1), self.members.len());
+        let screen = |number: usize| self.members.iter().skip(number * size).take(size);
+        let screens = total.div_ceil(size);
+        let own = (after / size).min(screens);
+        let round = (own + 1..screens).chain(0..own);
+        let with_work = round.filter(|&number| screen(number).any(|(_, member)| !member.is_done(self.query.queue)));
+        let free = with_work.clone().find(|&number| screen(number).all(|(id, _)| !deal.taken.contains(id)));
+        Ok(free.or_else(|| with_work.max()).map(|number| number * size))
+    }
+
+    /// Lists the rest of the queue, if there is one and the members end before the position `end`.
+    async fn list_up_to(&mut self, workspace: &Workspace, end: usize, job: &Job) -> Result<()> {
+        if self.unlisted == 0 || end <= self.members.len() {
+            return Ok(());
+        }
+        workspace.examine_for(&self.query, Until::FirstDoubts, job).await?;
+        let (mut db, catalog) = workspace.snapshot_for(job).await?;
+        for listed in workspace.list_in(&mut db, &catalog, &self.query, job).await? {
+            let (id, member) = Member::of(listed, self.query.queue);
+            self.members.entry(id).or_insert(member);
+        }
+        self.unlisted = 0;
+        Ok(())
     }
 
     /// Whether the queue is ranked only on opening, because ranking it reads every label or prediction.

@@ -1,5 +1,7 @@
 //! Verdicts that the texts, the other runs or the other judges put in doubt.
 
+use errata_core::Job;
+use errata_core::audit::AuditDraw;
 use errata_core::review::{Query, Queue};
 use serde_json::json;
 
@@ -10,11 +12,13 @@ const CODE: &str =
 
 /// Sample n has the nth prediction from run `a`, with its marks and tags. Run `b` reads every label rightly.
 async fn judged(cases: &[(&str, [u8; 6], &[&str])]) -> (Folder, TestWorkspace) {
-    let folder = Folder::with_set(18);
+    let size = cases.len().max(18);
+    let folder = Folder::with_set(size);
     let image = |n: usize| format!("images/s{n}.png");
     let case = |n: usize| cases.get(n).copied().unwrap_or((CODE, [10; 6], &[]));
-    let write =
-        |name: &str, row: &dyn Fn(usize) -> serde_json::Value| folder.rows(name, &(0..18).map(row).collect::<Vec<_>>());
+    let write = |name: &str, row: &dyn Fn(usize) -> serde_json::Value| {
+        folder.rows(name, &(0..size).map(row).collect::<Vec<_>>())
+    };
     write("set/test.jsonl", &|n| test_row(&image(n), CODE));
     write("set/runs/a/predictions.jsonl", &|n| json!({"image": image(n), "prediction": case(n).0}));
     write("set/runs/a/judge.jsonl", &|n| {
@@ -77,4 +81,37 @@ async fn the_queue_leads_with_what_moves_the_score_most_and_drops_what_is_review
     assert!((workspace.run("a").await.score - before - promised).abs() < 2e-4);
     workspace.set(json!({"sample": "s1", "label": "other"})).await;
     assert_eq!(workspace.queue(Queue::Verdicts).await, ["s2"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_long_queue_opens_with_its_most_urgent_and_lists_the_rest_when_it_is_reached() {
+    let marked = |n: u8| (CODE, [n % 8, n % 7, n % 5, 9, 9, 9], &[][..]);
+    let (_folder, workspace) = judged(&Vec::from_iter((0..150).map(marked))).await;
+    workspace.set(json!({"sample": "s0", "status": "rejected"})).await;
+    let (query, job) = (Query { queue: Queue::Verdicts, ..Query::default() }, Job::default());
+    let all = workspace.queue(Queue::Verdicts).await;
+    let mut queue = workspace.open_queue(&query, &job).await.unwrap();
+    let first = queue.page(&workspace, 0, 64, &job).await.unwrap();
+    assert_eq!(first.total, 149);
+    assert!(first.entries.iter().map(|entry| &entry.id).eq(&all[..64]));
+    assert_eq!(queue.position_of(&workspace, "s0", &job).await.unwrap(), None);
+    assert_eq!(queue.position_of(&workspace, &all[148], &job).await.unwrap(), Some(148));
+
+    let mut queue = workspace.open_queue(&query, &job).await.unwrap();
+    for id in [&all[0], &all[148]] {
+        workspace.set(json!({"sample": id, "run": "a", "dimension_scores": marks([10; 6])})).await;
+    }
+    let whole = queue.page(&workspace, 0, 200, &job).await.unwrap();
+    assert_eq!((whole.total, whole.entries.len(), &whole.entries[0].id), (148, 148, &all[0]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_blind_list_of_the_queue_leaves_out_what_waits_for_blind_marks() {
+    let (_folder, workspace) = judged(&[(CODE, [9, 5, 9, 9, 9, 9], &[][..]); 18]).await;
+    let draw = AuditDraw { runs: vec!["a".into()], size: 10, seed: 1 };
+    let drawn = workspace.draw_audit("a", &draw, &Job::default()).await.unwrap().swap_remove("a").unwrap();
+    let mut others = workspace.queue(Queue::Verdicts).await;
+    others.retain(|id| !drawn.contains(id));
+    assert_eq!(others.len(), 18 - drawn.len());
+    assert_eq!(workspace.listed(Query { queue: Queue::Verdicts, is_blind: true, ..Query::default() }).await, others);
 }

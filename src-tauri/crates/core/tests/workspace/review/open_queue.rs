@@ -43,7 +43,9 @@ async fn an_open_queue_keeps_its_samples_and_follows_their_edits() {
 
     workspace.set(json!({"sample": "s4", "difficulty": "hard", "status": "rework"})).await;
     assert_eq!(marks(&workspace, &mut queue).await, ["s0", "s1+", "s3", "s4-+"]);
-    assert_eq!(["s3", "s2"].map(|id| queue.position_of(id)), [Some(2), None]);
+    for (id, position) in [("s3", Some(2)), ("s2", None)] {
+        assert_eq!(queue.position_of(&workspace, id, &Job::default()).await.unwrap(), position);
+    }
     for (from, next) in [(None, 0), (Some(0), 2), (Some(2), 0)] {
         assert_eq!(queue.next_open(&workspace, from, &Default::default(), &Job::default()).await.unwrap(), Some(next));
     }

@@ -86,7 +86,8 @@ async fn a_workspace_of_each_format_opens_whole() {
     assert_opens_whole(include_bytes!("../../fixtures/format-5.errata"), printed).await;
     // And with its labels examined.
     assert_opens_whole(include_bytes!("../../fixtures/format-6.errata"), printed).await;
-    let newest = include_bytes!("../../fixtures/format-7.errata");
+    assert_opens_whole(include_bytes!("../../fixtures/format-7.errata"), printed).await;
+    let newest = include_bytes!("../../fixtures/format-8.errata");
     assert_opens_whole(newest, printed).await;
 
     let folder = Folder::new();
