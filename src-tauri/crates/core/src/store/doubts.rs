@@ -1,6 +1,6 @@
 //! The stored results of examining labels. Their JSON and their keys mean nothing to the store.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::de::DeserializeOwned;
 
@@ -64,11 +64,25 @@ pub(crate) async fn store_labels(db: &mut WriteTransaction, examined: &[(String,
     let sql = "INSERT INTO doubt SELECT NULL, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)";
     execute(db, sql, &to_json(&rows)).await?;
 
-    let groups = to_json(&BTreeSet::from_iter(doubts().map(|row| &row.group_id).chain(&earlier)));
-    execute(db, "DELETE FROM doubt_group WHERE group_id IN (SELECT value FROM json_each(?))", &groups).await?;
-    let sql = "INSERT INTO doubt_group SELECT group_id, count(*), class, max(weight) FROM doubt
-               WHERE group_id IN (SELECT value FROM json_each(?)) GROUP BY group_id";
-    execute(db, sql, &groups).await
+    let mut growth = BTreeMap::<&str, i64>::new();
+    for (group, by) in doubts().map(|row| (&row.group_id, 1)).chain(earlier.iter().map(|group| (group, -1))) {
+        *growth.entry(group).or_default() += by;
+    }
+    update_groups(db, &to_json(&growth)).await
+}
+
+/// `growth` is a JSON object of how many doubts each changed group has gained. A group is never counted again, since one
+/// can hold most of a set's doubts.
+async fn update_groups(db: &mut WriteTransaction, growth: &str) -> Result<()> {
+    let sql = "INSERT OR REPLACE INTO doubt_group
+               SELECT grown.key, grown.value + coalesce((SELECT size FROM doubt_group WHERE group_id = grown.key), 0),
+                      heaviest.class, heaviest.weight
+               FROM json_each(?) AS grown CROSS JOIN doubt AS heaviest
+               ON heaviest.id = (SELECT id FROM doubt WHERE group_id = grown.key ORDER BY weight DESC LIMIT 1)";
+    execute(db, sql, growth).await?;
+    let sql = "DELETE FROM doubt_group WHERE group_id IN (SELECT key FROM json_each(?))
+               AND NOT EXISTS (SELECT 1 FROM doubt WHERE doubt.group_id = doubt_group.group_id)";
+    execute(db, sql, growth).await
 }
 
 /// The counts by key, over these samples or with None over all.

@@ -1,5 +1,7 @@
 //! The doubts of a whole set: listing, grouping and answering them, and keeping the stored rows current.
 
+use std::collections::BTreeSet;
+
 use errata_core::doubts::{DoubtRef, DoubtState};
 use errata_core::edits::DoubtAnswer;
 use errata_core::review::{DoubtSheet, ListedDoubt, Queue, Subject, Until};
@@ -197,6 +199,11 @@ async fn after_any_edits_the_stored_doubts_are_those_of_a_workspace_that_stores_
             _ => drop(workspace.sheet(&format!("id:{sample}")).await),
         }
     }
+    // With a filter, the groups are counted afresh.
+    let sizes = |sheet: DoubtSheet| BTreeSet::from_iter(sheet.rows.into_iter().map(|row| (row.group_id, row.size)));
+    let kept = sizes(workspace.sheet("").await);
+    assert!(kept.iter().any(|(group, _)| group.is_some()));
+    assert_eq!(kept, sizes(workspace.sheet("id:s0,s1,s2,s3,s4,s5,s6,s7").await));
     let stored = (lints(workspace.listed_doubts().await), workspace.queue(Queue::Suspects).await.len());
     let summary = workspace.sheet("").await.summary;
     assert_eq!(json!(summary), json!(workspace.sheet("id:s0,s1,s2,s3,s4,s5,s6,s7").await.summary));
