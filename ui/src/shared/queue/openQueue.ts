@@ -211,6 +211,14 @@ export function step(by: number): boolean {
   return true;
 }
 
+/** Moves to the position that core answers with. False when it finds none. */
+async function askAndGoTo(ask: () => Promise<number | null>): Promise<boolean> {
+  // A move that waited for the server would come long after its key.
+  if (useConnection.getState().status !== "connected") return true;
+  const found = await countAsMoving(whereaboutsTold().then(ask));
+  return found !== null && goTo(found);
+}
+
 /** Moves to the next sample that is not done, and not someone else's. False when every other sample is done. */
 export async function goToNextUndone(from = currentIndex() ?? -1): Promise<boolean> {
   const opened = shownQueue();
@@ -219,11 +227,7 @@ export async function goToNextUndone(from = currentIndex() ?? -1): Promise<boole
   let index = from + 1;
   while (cachedEntry(queue, index)?.done) index++;
   if (cachedEntry(queue, index) && !isWithOthers()) return goTo(index);
-  // A move that waited for the server would come long after its key.
-  if (useConnection.getState().status !== "connected") return true;
-  const ask = () => call("next_open", { queue, position: from < 0 ? null : from });
-  const found = await countAsMoving(whereaboutsTold().then(ask));
-  return found !== null && goTo(found);
+  return askAndGoTo(() => call("next_open", { queue, position: from < 0 ? null : from }));
 }
 
 /**
@@ -232,10 +236,8 @@ export async function goToNextUndone(from = currentIndex() ?? -1): Promise<boole
  */
 export async function goToFreeScreen(after: number, size: number): Promise<boolean> {
   const opened = shownQueue();
-  if (!opened || useConnection.getState().status !== "connected") return true;
-  const ask = () => call("next_free_screen", { queue: opened.queue, after, size });
-  const found = await countAsMoving(whereaboutsTold().then(ask));
-  return found !== null && goTo(found);
+  if (!opened) return true;
+  return askAndGoTo(() => call("next_free_screen", { queue: opened.queue, after, size }));
 }
 
 /** Moves on after a decision: to the next sample, or among other people to the next of one's own. */

@@ -121,12 +121,14 @@ pub(crate) async fn examine_verdicts(
     let judged = judged_runs(catalog, &Tallies::stored(db, catalog, false).await?);
     let examine = |log: &Log| {
         let sample = Sample::current(log)?;
-        let is_in_the_set = log.is_sample() && sample.status != Status::Rejected;
+        if !log.is_sample() || sample.status == Status::Rejected {
+            return Ok(None);
+        }
         let row = |checked: CheckedVerdicts| {
             let &(urgency, _) = doubtful(&judged, &checked).first()?;
             Some(VerdictsRow { sample: log.sample.clone(), urgency, value: to_json(&checked) })
         };
-        Ok(CheckedVerdicts::of(catalog, &sample).filter(|_| is_in_the_set).and_then(row))
+        Ok(CheckedVerdicts::of(catalog, &sample).and_then(row))
     };
     scan(db, ids, job, examine).await
 }

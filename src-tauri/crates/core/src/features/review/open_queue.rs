@@ -106,7 +106,7 @@ impl OpenQueue {
         if self.unlisted > 0 && !self.members.contains_key(sample) {
             let rows = doubtful_verdicts::of_samples(&mut workspace.begin_read().await?, &[sample.to_owned()]).await?;
             if !rows.is_empty() {
-                self.list_up_to(workspace, usize::MAX, job).await?;
+                self.list_rest(workspace, job).await?;
             }
         }
         Ok(self.members.get_index_of(sample))
@@ -122,7 +122,9 @@ impl OpenQueue {
 
     /// Up to `count` entries from `start`, as they are now.
     pub async fn page(&mut self, workspace: &Workspace, start: usize, count: usize, job: &Job) -> Result<QueuePage> {
-        self.list_up_to(workspace, start.saturating_add(count), job).await?;
+        if start.saturating_add(count) > self.members.len() {
+            self.list_rest(workspace, job).await?;
+        }
         let shown = self.members.keys().skip(start).take(count).cloned().collect();
         self.catch_up(workspace, shown, job).await?;
         let queue = self.query.queue;
@@ -154,7 +156,7 @@ impl OpenQueue {
         deal: &Deal,
         job: &Job,
     ) -> Result<Option<usize>> {
-        self.list_up_to(workspace, usize::MAX, job).await?;
+        self.list_rest(workspace, job).await?;
         self.catch_up(workspace, Vec::new(), job).await?;
         let after = position.map_or(0, |position| position.saturating_add(1)).min(self.members.len());
         if let Some((_, left)) = position.and_then(|position| self.members.get_index_mut(position)) {
@@ -181,7 +183,7 @@ impl OpenQueue {
         deal: &Deal,
         job: &Job,
     ) -> Result<Option<usize>> {
-        self.list_up_to(workspace, usize::MAX, job).await?;
+        self.list_rest(workspace, job).await?;
         self.catch_up(workspace, Vec::new(), job).await?;
         let (size, total) = (size.max(1), self.members.len());
         let screen = |number: usize| self.members.iter().skip(number * size).take(size);
@@ -193,9 +195,9 @@ impl OpenQueue {
         Ok(free.or_else(|| with_work.max()).map(|number| number * size))
     }
 
-    /// Lists the rest of the queue, if there is one and the members end before the position `end`.
-    async fn list_up_to(&mut self, workspace: &Workspace, end: usize, job: &Job) -> Result<()> {
-        if self.unlisted == 0 || end <= self.members.len() {
+    /// Adds the samples that have not been listed yet to the members.
+    async fn list_rest(&mut self, workspace: &Workspace, job: &Job) -> Result<()> {
+        if self.unlisted == 0 {
             return Ok(());
         }
         workspace.examine_for(&self.query, Until::FirstDoubts, job).await?;

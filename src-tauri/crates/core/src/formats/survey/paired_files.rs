@@ -46,8 +46,9 @@ fn row_for(files: &[&str], images: &[String], role: Role, evidence: Localised) -
     PlanRow::new(format!("{folder}*.{ending}"), role, evidence).counting(files.len(), Some(last_part(first)))
 }
 
-/// The text files whose names say nothing, if most of their images also have a file that is named as a label.
-fn rivals_of_labels<'a>(root: &Path, names: &ImageNames, unused: &[&'a str]) -> Vec<&'a str> {
+/// The text files that are paired with images and not named as labels. There are none unless most of those images also
+/// have a file that is named as a label.
+fn predictions_beside_images<'a>(root: &Path, names: &ImageNames, unused: &[&'a str]) -> Vec<&'a str> {
     let image_folders = folders_of(names.paths);
     let texts = unused.iter().copied().filter(|file| is_text_file(file));
     let (named, others): (Vec<&str>, Vec<&str>) =
@@ -64,8 +65,8 @@ fn rivals_of_labels<'a>(root: &Path, names: &ImageNames, unused: &[&'a str]) -> 
 
     let pairs = pair(names.paths, &others, false).into_iter().enumerate();
     let (images, files): (Vec<usize>, Vec<&str>) = pairs.filter_map(|(image, it)| Some((image, others[it?]))).unzip();
-    let contested = images.into_iter().filter(|image| has_label(*image)).count();
-    if 2 * contested > files.len() { files } else { Vec::new() }
+    let also_labelled = images.into_iter().filter(|image| has_label(*image)).count();
+    if 2 * also_labelled > files.len() { files } else { Vec::new() }
 }
 
 impl Survey {
@@ -77,8 +78,11 @@ impl Survey {
         names: &ImageNames,
         mut unused: Vec<&'a str>,
     ) -> Vec<&'a str> {
-        let files = rivals_of_labels(&input.root, names, &unused);
-        if files.is_empty() || input.options.labels.is_some() {
+        if input.options.labels.is_some() {
+            return unused;
+        }
+        let files = predictions_beside_images(&input.root, names, &unused);
+        if files.is_empty() {
             return unused;
         }
         let evidence = localised!(
@@ -136,7 +140,7 @@ impl Survey {
         let files = Vec::from_iter(pairs.iter().flatten().map(|&text| &*texts[text]));
         let paired: HashSet<&str> = files.iter().copied().collect();
         self.label_files = pairs.iter().map(|text| Some(texts[(*text)?].clone())).collect();
-        let Some(first) = pairs.iter().flatten().next().map(|&text| &texts[text]).or(given.and(texts.first())) else {
+        let Some(first) = files.first().copied().or(given.and(texts.first().map(String::as_str))) else {
             return Ok(unused);
         };
         let Some(folder) = given else {

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
+use super::Survey;
 use super::label_files::count_labelled;
 use super::model_lists::{self, LIST_FORMATS};
-use super::{Role, Survey};
+use super::paired_files::has_chosen_labels;
 use crate::base::error::{AtPath, Result};
 use crate::base::message::localised;
 use crate::files::documents::{is_pdf, tiff_page_count};
@@ -98,9 +99,7 @@ fn of_folder(input: &Input, reader: &mut Reader) -> SourceFormat {
     let has_text_labels = !has_pages && 2 * labelled > images;
     // Tesseract writes hOCR beside its text, so that format is no evidence against the text files.
     let has_text_labels = has_text_labels || (labelled > 0 && other == Some(SourceFormat::Hocr));
-    let has_chosen_labels =
-        input.options.labels.is_some() || input.options.roles.values().any(|role| *role == Role::Labels);
-    if has_text_labels || has_chosen_labels {
+    if has_text_labels || input.options.labels.is_some() || has_chosen_labels(input) {
         if let Some(other) = other {
             note_unread_format(other, first_file_in(other, input), reader);
         }
