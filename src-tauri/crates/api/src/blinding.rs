@@ -3,12 +3,12 @@
 
 use std::collections::HashSet;
 
-use errata_core::Result;
 use errata_core::audit::JudgeComparison;
 use errata_core::gold::JudgeChange;
 use errata_core::review::{Query, Queue, Row, SampleView};
 use errata_core::scores::HeadToHead;
 use errata_core::versions::Difference;
+use errata_core::{Filter, Job, Result};
 
 use crate::Caller;
 
@@ -32,9 +32,20 @@ impl Caller {
     }
 
     /// The query as this caller may ask it. A guest is refused the audit's own queue, which names each verdict's run.
-    pub(crate) fn allowed(&self, query: Query) -> Result<Query> {
+    pub(crate) async fn allowed(&self, mut query: Query, job: &Job) -> Result<Query> {
         self.require_owner_if(query.queue == Queue::Audit)?;
-        Ok(Query { is_blind: self.guest_name().is_some(), ..query })
+        if self.guest_name().is_some() {
+            self.interactive()?.blind_query(&mut query, job).await?;
+        }
+        Ok(query)
+    }
+
+    /// The filter as this caller may use it. Each operation that takes a guest's filter passes it through this.
+    pub(crate) async fn allowed_filter(&self, mut filter: Filter, job: &Job) -> Result<Filter> {
+        if self.guest_name().is_some() {
+            self.interactive()?.blind_filter(&mut filter, job).await?;
+        }
+        Ok(filter)
     }
 }
 

@@ -75,9 +75,8 @@ pub async fn run(context: &Context<'_>, command: Command) -> Outcome {
 
 async fn list(context: &Context<'_>, workspace: &Workspace, flags: List) -> Outcome {
     let List { queue, filter, sort, descending, limit } = flags;
-    let listed = workspace
-        .list(&Query { queue, filter: filter.parse()?, sort, descending, limit, is_blind: false }, context.job)
-        .await?;
+    let listed =
+        workspace.list(&Query { queue, filter: filter.parse()?, sort, descending, limit }, context.job).await?;
     let rows: Vec<ListRow> = listed.iter().map(ListRow::from).collect();
     Ok(Output::new(list_text(&rows), &rows))
 }

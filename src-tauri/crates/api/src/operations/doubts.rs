@@ -30,11 +30,14 @@ operations! { caller, job:
 
     /// The first rows of the sheet of doubts. In a large set it starts a job that examines the rest.
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    doubt_sheet(request => SheetRequest) -> DoubtSheet { caller.doubt_sheet(&request.filter, request.limit, &job).await }
+    doubt_sheet(request => SheetRequest) -> DoubtSheet {
+        caller.doubt_sheet(&caller.allowed_filter(request.filter, &job).await?, request.limit, &job).await
+    }
 
     #[kind = Read(Plain), host = [], role = Reviewer]
     doubt_group(request => GroupRequest) -> Vec<ListedDoubt> {
-        caller.interactive()?.doubt_group(&request.group_id, &request.filter, &job).await
+        let filter = caller.allowed_filter(request.filter, &job).await?;
+        caller.interactive()?.doubt_group(&request.group_id, &filter, &job).await
     }
 
     #[kind = Read(Plain), host = [], role = Reviewer]
@@ -53,11 +56,14 @@ operations! { caller, job:
     }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    characters(filter => Filter) -> Vec<CharacterCount> { caller.workspace()?.characters(&filter, &job).await }
+    characters(filter => Filter) -> Vec<CharacterCount> {
+        caller.workspace()?.characters(&caller.allowed_filter(filter, &job).await?, &job).await
+    }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     samples_with_character(request => CharacterRequest) -> Vec<String> {
-        caller.workspace()?.samples_with_character(request.character, &request.filter, &job).await
+        let filter = caller.allowed_filter(request.filter, &job).await?;
+        caller.workspace()?.samples_with_character(request.character, &filter, &job).await
     }
 
     /// What the runs vote for on one sample. Null with fewer than two predictions.
@@ -65,7 +71,9 @@ operations! { caller, job:
     draft(request => SampleRequest) -> Option<ConsensusLabel> { caller.workspace()?.draft(&request.id, &job).await }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    self_check_counts(filter => Filter) -> CheckCounts { caller.workspace()?.self_check_counts(&filter, &job).await }
+    self_check_counts(filter => Filter) -> CheckCounts {
+        caller.workspace()?.self_check_counts(&caller.allowed_filter(filter, &job).await?, &job).await
+    }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     agreement(() => ()) -> Agreement { caller.workspace()?.agreement(&job).await }
@@ -75,12 +83,14 @@ operations! { caller, job:
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     preview_consensus(request => ConsensusRequest) -> ConsensusPreview {
+        let request = ConsensusRequest { filter: caller.allowed_filter(request.filter, &job).await?, ..request };
         caller.workspace()?.preview_consensus(&request, &job).await
     }
 
     /// Labels the unlabelled samples with the runs' consensus, as one gesture.
     #[kind = Job, host = [], role = Curator]
     label_by_consensus(request => ConsensusRequest) -> Applied {
+        let request = ConsensusRequest { filter: caller.allowed_filter(request.filter, &job).await?, ..request };
         caller.workspace()?.label_by_consensus(&caller.author(), &request, &job).await
     }
 

@@ -79,11 +79,17 @@ operations! { caller, job:
     }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    preview_replace(request => Replacement) -> ReplacePreview { caller.workspace()?.preview_replace(&request, &job).await }
+    preview_replace(request => Replacement) -> ReplacePreview {
+        let request = Replacement { filter: caller.allowed_filter(request.filter, &job).await?, ..request };
+        caller.workspace()?.preview_replace(&request, &job).await
+    }
 
     /// Replaces text in all the matching labels, as one gesture.
     #[kind = Job, host = [], role = Reviewer]
-    replace(request => Replacement) -> Applied { caller.workspace()?.replace(&caller.author(), &request, &job).await }
+    replace(request => Replacement) -> Applied {
+        let request = Replacement { filter: caller.allowed_filter(request.filter, &job).await?, ..request };
+        caller.workspace()?.replace(&caller.author(), &request, &job).await
+    }
 
     /// Fails with `not_found` when there is nothing to undo.
     #[kind = Write, host = [], role = Reviewer]

@@ -49,24 +49,24 @@ operations! { caller, job:
     parse_filter(written => String) -> Filter { written.parse::<Filter>() }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
-    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&caller.allowed(query)?, &job).await }
+    list(query => Query) -> Vec<Listed> { caller.workspace()?.list(&caller.allowed(query, &job).await?, &job).await }
 
     /// The ids of `list`, and nothing else.
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     ids(query => Query) -> Vec<String> {
-        Ok(caller.workspace()?.list(&caller.allowed(query)?, &job).await?.into_iter().map(|listed| listed.id).collect())
+        Ok(caller.workspace()?.list(&caller.allowed(query, &job).await?, &job).await?.into_iter().map(|listed| listed.id).collect())
     }
 
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     first_page(query => Query) -> FirstPage {
         let counts_the_audit = query.queue == Queue::Audit && query.limit == Some(0);
-        caller.workspace()?.first_page(&if counts_the_audit { query } else { caller.allowed(query)? }, &job).await
+        caller.workspace()?.first_page(&if counts_the_audit { query } else { caller.allowed(query, &job).await? }, &job).await
     }
 
     /// Fixes a queue's samples and order for reviewing, and closes this caller's earlier queue.
     #[kind = Read(Cancellable), host = [], role = Reviewer]
     open_queue(QueueRequest { query, sample, page_size } => QueueRequest) -> OpenedQueue {
-        caller.open_queue(&caller.allowed(query)?, sample.as_deref(), page_size, &job).await
+        caller.open_queue(&caller.allowed(query, &job).await?, sample.as_deref(), page_size, &job).await
     }
 
     #[kind = Read(Plain), host = [], role = Reviewer]

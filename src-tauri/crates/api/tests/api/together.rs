@@ -152,6 +152,22 @@ async fn no_list_that_depends_on_marks_gives_a_guest_a_sample_that_waits_for_bli
         assert_eq!(opened["page"]["total"], others.len(), "{query}");
     }
     assert_eq!(ids(&bob, &json!({})).await, ids(&demo.owner, &json!({})).await);
+
+    let filter = json!({"score_max": 90});
+    for (operation, request) in [
+        ("doubt_sheet", json!({"filter": filter, "limit": 100})),
+        ("samples_with_character", json!({"filter": filter, "character": "e"})),
+        (
+            "preview_replace",
+            json!({"filter": filter, "find": "def", "replace": "x", "regex": false, "ignore_case": false, "except": []}),
+        ),
+    ] {
+        let names_one = async |caller: &Caller| {
+            let sent = call(caller, operation, request.clone()).await.to_string();
+            waiting.iter().any(|id| sent.contains(&id.to_string()))
+        };
+        assert!(names_one(&demo.owner).await && !names_one(&bob).await, "{operation}");
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

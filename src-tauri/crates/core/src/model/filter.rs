@@ -60,6 +60,9 @@ pub struct Filter {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<FilterTerm>>")]
     pub terms: Vec<FilterTerm>,
+    /// Samples that never pass, since they wait for blind marks. No request can set it.
+    #[serde(skip)]
+    pub withheld: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -147,6 +150,12 @@ impl Filter {
     /// Whether it reads labels or predictions, which takes long on a large set.
     pub(crate) fn searches(&self) -> bool {
         self.text.is_some() || self.terms.iter().any(|term| matches!(term, FilterTerm::Text(..)))
+    }
+
+    /// Whether a sample's passing can depend on the judge's marks.
+    pub(crate) fn depends_on_marks(&self) -> bool {
+        self.flags.iter().any(|flag| !flag.is_of_the_sample())
+            || self.all_terms().iter().any(|term| matches!(term, FilterTerm::Tag(_) | FilterTerm::Score(_)))
     }
 
     /// Whether any condition is on this attribute.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::filter::{Filter, FilterTerm};
+use super::filter::Filter;
 
 /// Which samples wait for one kind of attention.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -60,9 +60,6 @@ pub struct Query {
     pub descending: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u32>,
-    /// Leaves out the samples that wait for blind marks, if the list would say something about their marks.
-    #[serde(skip)]
-    pub is_blind: bool,
 }
 
 impl Queue {
@@ -77,12 +74,8 @@ impl Queue {
 
 impl Query {
     /// Whether its members, their order or their reasons depend on the judge's marks.
-    pub(crate) fn shows_marks(&self) -> bool {
-        let is_on_marks = |term: &FilterTerm| matches!(term, FilterTerm::Tag(_) | FilterTerm::Score(_));
-        self.queue == Queue::Verdicts
-            || self.sort == SortBy::Score
-            || self.filter.flags.iter().any(|flag| !flag.is_of_the_sample())
-            || self.filter.all_terms().iter().any(is_on_marks)
+    pub(crate) fn depends_on_marks(&self) -> bool {
+        self.queue == Queue::Verdicts || self.sort == SortBy::Score || self.filter.depends_on_marks()
     }
 
     /// The limit that SQL may apply. A ranked queue has none, since it is cut only after it has been ranked.

@@ -15,7 +15,9 @@ use crate::base::hash::sha256;
 use crate::base::job::Job;
 use crate::features::edits::{EditLine, Gesture};
 use crate::features::images::ImageInfo;
+use crate::model::filter::Filter;
 use crate::model::log::{Edit, Field, Log};
+use crate::model::query::Query;
 use crate::model::{Catalog, ComparedPrediction, Run, RunResult, Sample, run_result};
 use crate::store::{Workspace, read_log, scan};
 
@@ -81,6 +83,23 @@ impl Workspace {
             waiting.extend(scan(&mut db, &drawn, &Job::default(), if_waiting).await?);
         }
         Ok(waiting)
+    }
+
+    /// If a filter depends on marks, this has it leave out the samples that wait for blind ones.
+    pub async fn blind_filter(&self, filter: &mut Filter, job: &Job) -> Result<()> {
+        if filter.depends_on_marks() { self.withhold_waiting(filter, job).await } else { Ok(()) }
+    }
+
+    /// The same for a query, whose queue and order can depend on marks too.
+    pub async fn blind_query(&self, query: &mut Query, job: &Job) -> Result<()> {
+        if query.depends_on_marks() { self.withhold_waiting(&mut query.filter, job).await } else { Ok(()) }
+    }
+
+    async fn withhold_waiting(&self, filter: &mut Filter, job: &Job) -> Result<()> {
+        let (mut db, catalog) = self.snapshot_for(job).await?;
+        let waiting = unanswered(&mut db, &catalog, &Vec::from_iter(catalog.shown_runs()), job).await?;
+        filter.withheld = waiting.into_iter().map(|(_, id)| id).collect();
+        Ok(())
     }
 
     /// The next verdict to mark, or None when every drawn one has its answer. There is no way to skip one, because

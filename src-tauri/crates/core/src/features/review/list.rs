@@ -57,11 +57,6 @@ impl Workspace {
         job: &Job,
     ) -> Result<Vec<Listed>> {
         let mut listed = unranked(db, catalog, query, job).await?;
-        if query.is_blind && query.shows_marks() {
-            let waiting = waiting_for_audit(db, catalog, &Vec::from_iter(catalog.shown_runs()), job).await?;
-            let waiting: HashMap<_, _> = waiting.into_iter().collect();
-            listed.retain(|row| !waiting.contains_key(&row.id));
-        }
         let runs = query.filter.runs(catalog)?;
         let ids = |listed: &[Listed]| Vec::from_iter(listed.iter().map(|row| row.id.clone()));
         let ranking = match query.queue {

@@ -111,6 +111,9 @@ pub(super) fn push_sample_conditions(sql: &mut Sql, catalog: &Catalog, filter: &
     };
     let flags = flag_bits(filter.flags.iter().copied().filter(|flag| flag.is_of_the_sample()));
     sql.push(format!(" AND s.flags & {flags} = {flags}"));
+    if !filter.withheld.is_empty() {
+        sql.push(" AND s.id NOT IN (SELECT value FROM json_each(").push_bind(to_json(&filter.withheld)).push("))");
+    }
     let mut searches = Vec::new();
     for term in filter.all_terms() {
         match term {

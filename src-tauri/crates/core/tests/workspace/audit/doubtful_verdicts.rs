@@ -113,5 +113,7 @@ async fn a_blind_list_of_the_queue_leaves_out_what_waits_for_blind_marks() {
     let mut others = workspace.queue(Queue::Verdicts).await;
     others.retain(|id| !drawn.contains(id));
     assert_eq!(others.len(), 18 - drawn.len());
-    assert_eq!(workspace.listed(Query { queue: Queue::Verdicts, is_blind: true, ..Query::default() }).await, others);
+    let mut query = Query { queue: Queue::Verdicts, ..Query::default() };
+    workspace.blind_query(&mut query, &Job::default()).await.unwrap();
+    assert_eq!(workspace.listed(query).await, others);
 }
