@@ -26,11 +26,6 @@ const TIDES: FixturePage = {
   runs: { alpha: READING },
 };
 
-/** The image's place, once it has stopped moving to a selected region. */
-const IMAGE_AT_REST = `const place = () => document.querySelector(".image-frame > img").getBoundingClientRect().toJSON();
-  const before = JSON.stringify(place());
-  return new Promise((done) => setTimeout(() => done(JSON.stringify(place()) === before && place()), 300));`;
-
 async function open(pages: FixturePage[]) {
   const sandbox = new Sandbox();
   const workspace = makePagesWorkspace(sandbox, pages);
@@ -46,15 +41,7 @@ async function open(pages: FixturePage[]) {
       expect.poll(async () => (await app.texts(".region-place, .region-class")).join(" ")),
     selectedRow: () => expect.poll(() => app.texts(".region-row[aria-current] .region-place")),
     overall: async () => Number(await app.texts("[data-standing=alpha] b")),
-    /** Drags along a path in pixels of the image; one point is a click. */
-    drag: async (path: Point[], holding?: "Shift") => {
-      const { x, y, width } = await app.until<DOMRect>(IMAGE_AT_REST);
-      const scale = width / PAGE_SIZE.width;
-      await app.drag(
-        path.map((at) => [x + at[0] * scale, y + at[1] * scale]),
-        holding,
-      );
-    },
+    drag: (path: Point[], holding?: "Shift") => app.dragOnImage(PAGE_SIZE.width, path, holding),
   };
 }
 
@@ -268,4 +255,22 @@ test("selecting a region zooms to it, and letting go shows the whole page again"
   await zoomed().toHaveLength(1);
   await app.chord("Escape");
   await zoomed().toHaveLength(0);
+});
+
+test("a press stops a zoom that is under way, so that a corner follows the pointer", async () => {
+  const { app, regions, drag } = await open([TIDES]);
+  await app.waitUntilGone(".image-frame[data-gliding]");
+  // With no more frames, the zoom stays at its start.
+  await app.script("window.requestAnimationFrame = () => 0");
+  await drag([[200, 140]]);
+  await app.wait(".image-frame[data-gliding]");
+  const before = await app.imagePlace();
+  const scale = before.width / PAGE_SIZE.width;
+  const inWindow = ([x, y]: Point): Point => [before.x + x * scale, before.y + y * scale];
+
+  await app.drag([inWindow([340, 180]), inWindow([350, 190]), inWindow([370, 195])]);
+  await expect
+    .poll(() => regions()[1]?.outline)
+    .toEqual(near([60, 100], [200, 90], [340, 100], [370, 195], [60, 180]));
+  expect((await app.imagePlace()).width).toBe(before.width);
 });

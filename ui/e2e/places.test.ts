@@ -21,14 +21,22 @@ async function demo() {
   return { app, shown };
 }
 
-/** The middle of the word at an offset of the label, as a point of the window. */
-async function middleOf(app: AppWindow, view: PlacesView, at: number): Promise<[number, number]> {
+/** The middle of the word at an offset of the label, as a point of the image. */
+function middleOnImage(view: PlacesView, at: number): [number, number] {
   const { outline = [] } = view.places.find(({ from, to }) => from <= at && at < to) ?? {};
   const mean = (axis: 0 | 1) => outline.reduce((sum, corner) => sum + corner[axis], 0) / 4;
-  return app.script(`const image = document.querySelector(".image-frame img");
-    const box = image.getBoundingClientRect();
-    const scale = box.width / image.naturalWidth;
-    return [box.left + ${mean(0)} * scale, box.top + ${mean(1)} * scale];`);
+  return [mean(0), mean(1)];
+}
+
+const imageWidth = (app: AppWindow) =>
+  app.until<number>("return document.querySelector('.image-frame img').naturalWidth");
+
+/** The middle of the word at an offset of the label, as a point of the window. */
+async function middleOf(app: AppWindow, view: PlacesView, at: number): Promise<[number, number]> {
+  const [x, y] = middleOnImage(view, at);
+  const place = await app.imagePlace();
+  const scale = place.width / (await imageWidth(app));
+  return [place.x + x * scale, place.y + y * scale];
 }
 
 const boxOf = (app: AppWindow, css: string) =>
@@ -65,7 +73,7 @@ test("a click on a word of the image puts the caret in that word", async () => {
   await app.type("z");
   const view = shown();
   const from = view.label.indexOf("class");
-  await app.drag([await middleOf(app, view, from)]);
+  await app.dragOnImage(await imageWidth(app), [middleOnImage(view, from)]);
   await app.until(`return document.activeElement.matches('${EDITOR}')`);
   await app.type("#");
   await expect.poll(() => shown().label.slice(from, from + 6)).toMatch(/^cla?#a?ss$/);

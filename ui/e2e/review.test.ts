@@ -267,13 +267,9 @@ test("category, difficulty, status, note and attributes are set from the keyboar
 test("the image zooms at the pointer, pans, turns and fits again", async () => {
   const { app, imageSize } = await review([SAMPLE]);
   await imageSize().toEqual([96, 32]);
-  const imageBounds = () =>
-    app.script<DOMRect>(
-      "return document.querySelector('.image-frame img').getBoundingClientRect().toJSON()",
-    );
   const side = (name: "left" | "width" | "height") =>
-    expect.poll(async () => (await imageBounds())[name]);
-  const fitted = await imageBounds();
+    expect.poll(async () => (await app.imagePlace())[name]);
+  const fitted = await app.imagePlace();
   const pointer = Math.round(fitted.left + fitted.width / 4);
 
   await app.script(
@@ -282,7 +278,7 @@ test("the image zooms at the pointer, pans, turns and fits again", async () => {
     pointer,
   );
   await side("width").toBeCloseTo(4 * fitted.width, 0);
-  const zoomed = await imageBounds();
+  const zoomed = await app.imagePlace();
   expect((pointer - zoomed.left) / zoomed.width).toBeCloseTo(0.25, 2);
 
   await app.chord("Shift+ArrowRight");
@@ -291,7 +287,7 @@ test("the image zooms at the pointer, pans, turns and fits again", async () => {
   await side("width").toBe(fitted.width);
   await app.type("oi");
   await app.wait(".image-inverted");
-  const turned = await imageBounds();
+  const turned = await app.imagePlace();
   expect(turned.height / turned.width).toBeCloseTo(3, 1);
   await app.chord("Shift+O");
   await side("width").toBe(fitted.width);

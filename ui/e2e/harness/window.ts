@@ -36,12 +36,17 @@ const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 const MATCHES = `[...document.querySelectorAll(arguments[0])]
   .filter((element) => !element.closest(".pane-buffer-back") && element.textContent.includes(arguments[1]))`;
 
-/** Keeps a press outside the element from reaching the page. `endClickWatch` says if there was one. */
-const WATCH_CLICK = `const [element] = arguments;
+const IMAGE_PLACE = `document.querySelector(".image-frame > img").getBoundingClientRect().toJSON()`;
+
+/**
+ * Keeps a press from reaching the page if `hasMissed` holds for its `event`. `endPressWatch` says
+ * if there was such a press.
+ */
+const watchPress = (hasMissed: string) => `const [aim] = arguments;
   const watch = new AbortController();
   let missed = false;
   const block = (event) => {
-    if (event.type === "pointerdown") missed = !element.contains(event.target);
+    if (event.type === "pointerdown") missed = ${hasMissed};
     if (!missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -49,7 +54,7 @@ const WATCH_CLICK = `const [element] = arguments;
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
     addEventListener(type, block, { capture: true, signal: watch.signal });
   }
-  window.endClickWatch = () => {
+  window.endPressWatch = () => {
     watch.abort();
     return missed;
   };`;
@@ -106,19 +111,31 @@ export class AppWindow {
     return this.query(target, ".map((element) => element.textContent)");
   }
 
+  /** Makes a press, and says if it missed. `hasMissed` is an expression of `aim` and the press's `event`. */
+  private async misses(
+    hasMissed: string,
+    aim: unknown,
+    press: () => Promise<unknown>,
+  ): Promise<boolean> {
+    await this.script(watchPress(hasMissed), aim);
+    let missed: boolean;
+    try {
+      await press();
+    } finally {
+      // A press that closed or reloaded the page leaves nothing to ask, and did not miss.
+      missed = await this.script<boolean>("return window.endPressWatch()").catch(() => false);
+    }
+    return missed;
+  }
+
   /** Clicks the element, and clicks again if it moved away before the pointer came down. */
   async click(target: Target): Promise<void> {
     await eventually(async () => {
       const id = await this.find(target);
-      await this.script(WATCH_CLICK, { [ELEMENT]: id });
-      let missed: boolean;
-      try {
-        await this.session.send("POST", `/element/${id}/click`, {});
-      } finally {
-        // A click that closed or reloaded the page leaves nothing to ask, and did not miss.
-        missed = await this.script<boolean>("return window.endClickWatch()").catch(() => false);
+      const press = () => this.session.send("POST", `/element/${id}/click`, {});
+      if (await this.misses("!aim.contains(event.target)", { [ELEMENT]: id }, press)) {
+        throw new Error(`The click missed ${JSON.stringify(target)}`);
       }
-      if (missed) throw new Error(`The click missed ${JSON.stringify(target)}`);
     });
   }
 
@@ -174,6 +191,32 @@ export class AppWindow {
     if (key) await this.sendKeys([keyDown(key)]);
     await this.sendPointer(actions);
     if (key) await this.sendKeys([keyUp(key)]);
+  }
+
+  /** The image's place in the window. */
+  imagePlace(): Promise<DOMRect> {
+    return this.script(`return ${IMAGE_PLACE}`);
+  }
+
+  /**
+   * Drags along a path in pixels of an image that is `width` wide. One point is a click. It waits for a glide to
+   * end, and starts again if the image moved before the pointer came down.
+   */
+  async dragOnImage(width: number, path: [number, number][], holding?: "Shift"): Promise<void> {
+    await eventually(async () => {
+      const place = await this.script<DOMRect | null>(
+        `return document.querySelector(".image-frame[data-gliding]") ? null : ${IMAGE_PLACE}`,
+      );
+      if (!place) throw new Error("The image is still gliding");
+      const scale = place.width / width;
+      const press = () =>
+        this.drag(
+          path.map(([x, y]) => [place.x + x * scale, place.y + y * scale]),
+          holding,
+        );
+      const hasMoved = `["x", "y", "width"].some((it) => Math.abs(aim[it] - ${IMAGE_PLACE}[it]) > 0.5)`;
+      if (await this.misses(hasMoved, place, press)) throw new Error("The image moved away");
+    });
   }
 
   /** Inserts text at the caret whole, as a paste or an input method would. */

@@ -125,7 +125,12 @@ function ImageViewer(props: ImageViewerProps) {
         {!layer && <CommandButton command="rotate" icon={RotateCw} onClick={() => rotate(1)} />}
         <CommandButton command="invert" icon={Contrast} aria-pressed={inverted} onClick={invert} />
       </header>
-      <div ref={frame} className="image-frame" {...pointerHandlers}>
+      <div
+        ref={frame}
+        className="image-frame"
+        data-gliding={viewport.isGliding || undefined}
+        {...pointerHandlers}
+      >
         <img
           key={url}
           src={source}

@@ -64,7 +64,9 @@ export function useViewport(
   const { quarterTurns } = view;
   const shown = rotatedSize(image, quarterTurns);
   const sizes = { shown, frame };
-  const drawn = useGlide(view.glideFrom, viewportOf(view, sizes));
+  const destination = viewportOf(view, sizes);
+  const drawn = useGlide(view.glideFrom, destination);
+  const isGliding = drawn !== destination;
   const { x, y, scale } = drawn;
   const move = (change: (viewport: Viewport) => Viewport, parts?: Partial<View>) =>
     setView((now) => held(now, { placement: change(viewportOf(now, sizes)), ...parts }));
@@ -75,6 +77,7 @@ export function useViewport(
     shown,
     frame,
     quarterTurns,
+    isGliding,
     /** Where a point of the image is in the frame. */
     toFrame(point: Point): Point {
       const turned = rotatePoint(point, image, quarterTurns);
@@ -90,8 +93,8 @@ export function useViewport(
     actualSize: () => move((now) => zoomAt(now, 1, centre), { isScaleChosen: true }),
     pan: (by: Point) => move((now) => ({ ...now, x: now.x + by.x, y: now.y + by.y })),
     zoomTo: (area: Area) => move(() => fitArea(area, frame)),
-    /** Keeps the image where it is until the person points at something else. */
-    hold: () => setView((now) => held(now, {})),
+    /** Keeps the image where it is drawn, even partway through a glide, until the person points at something else. */
+    hold: () => setView((now) => held(now, isGliding ? { placement: drawn } : {})),
     /** Fits an area for as long as the pane is not moved. Null goes back to the first view. */
     show(area: Area | null) {
       const placement = (whole: Size, room: Size) =>
