@@ -1,6 +1,7 @@
 //! Stage 3 of an import: matching what was read with the workspace's samples, runs and earlier imports.
 
 pub(super) mod known;
+pub(super) mod label_fingerprints;
 mod old_records;
 pub(super) mod provenance;
 pub(super) mod regions;

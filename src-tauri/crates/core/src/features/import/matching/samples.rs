@@ -9,6 +9,7 @@ use std::path::Path;
 use tokio::task::block_in_place;
 
 use super::known::KnownSample;
+use super::label_fingerprints::{label_fingerprint, label_of, labels_of};
 use super::old_records::NameOwner;
 use crate::base::error::Result;
 use crate::base::job::Job;
@@ -18,11 +19,11 @@ use crate::base::parallel::in_parallel;
 use crate::features::validation::ImageHashes;
 use crate::files::live_files::file_sha256;
 use crate::files::paths::{Fingerprint, composed, join_key, last_part, without_extension};
-use crate::formats::reading::{Samples, SourcePage, SourceSample};
+use crate::formats::reading::{Samples, SourceSample};
 use crate::model::log::{Field, Log, Slot};
 use crate::model::privacy::public_id;
 use crate::model::stored::{SOURCE_DOCUMENT_HASH, SOURCE_PAGE};
-use crate::model::{ImageRef, Region, Sample, Status, free_name};
+use crate::model::{ImageRef, Sample, Status, free_name};
 use crate::store::{Roots, Snapshot, scan};
 
 /// The result of matching for one of the source's samples.
@@ -96,34 +97,6 @@ fn document_page(attributes: &BTreeMap<String, String>) -> Option<Fingerprint> {
 /// Whether a person has left any of these fields with another value than the files gave it.
 pub(crate) fn has_edits(log: &Log, among: impl Fn(&Slot) -> bool) -> bool {
     log.histories().any(|(slot, history)| among(slot) && history.is_edited())
-}
-
-/// Stands for a label in comparisons. A page's is made of its regions' contents, in any order.
-pub(crate) fn label_fingerprint(label: Option<&str>, page: Option<&SourcePage>) -> Option<Fingerprint> {
-    page.map_or_else(|| label.map(Fingerprint::of), |page| page_fingerprint(page.regions()))
-}
-
-fn page_fingerprint<'r>(regions: impl Iterator<Item = &'r Region>) -> Option<Fingerprint> {
-    let mut contents: Vec<&String> = regions.filter_map(|region| region.content.as_ref()).collect();
-    contents.sort();
-    (!contents.is_empty()).then(|| Fingerprint::of(&to_json(&contents)))
-}
-
-/// The fingerprints of a sample's current label, its first label, and the one that was imported last.
-pub(crate) fn labels_of(log: &Log) -> Result<Vec<Fingerprint>> {
-    let last_imported = log.histories().filter_map(|(slot, history)| Some((slot, history.sourced().next_back()?)));
-    let mut labels = Vec::new();
-    for edits in [log.current(), log.original(), last_imported.collect()] {
-        labels.extend(label_of(&Sample::from_edits(&edits)?));
-    }
-    Ok(labels)
-}
-
-fn label_of(sample: &Sample) -> Option<Fingerprint> {
-    match sample.page {
-        Some(_) => page_fingerprint(sample.regions_as_filed().into_iter()),
-        None => sample.label.as_deref().map(Fingerprint::of),
-    }
 }
 
 /// The work that another image would inherit if it were matched with a sample.
