@@ -68,6 +68,11 @@ pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[slash + 1..])
 }
 
+/// The folder itself, then the one that it lies in, and so on. Each has its last `/`, and the root is the empty one.
+pub(crate) fn folders_from(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| Some(folder_of(folder.strip_suffix('/')?)))
+}
+
 /// The name in Unicode's composed form (NFC). A Mac may store `é` as `e` and an accent, and a file that names it may not.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
@@ -159,9 +164,45 @@ impl Names {
     }
 }
 
+/// An index of paths by each folder that they lie under. It tells apart paths that end alike, such as `train/images/1` and
+/// `val/images/1`, by where the file that asks for one lies.
+#[derive(Default)]
+pub(crate) struct NamesByFolder(Names);
+
+impl NamesByFolder {
+    /// Adds each ending of `path` under each of its folders. `path` starts in the folder `top`, which has its last `/`.
+    pub fn add(&mut self, top: &str, path: &str, index: usize) {
+        for folder in folders_from(folder_of(path)) {
+            let rest = &path[folder.len()..];
+            for ending in [rest].into_iter().chain(tails(rest)) {
+                self.0.add(&format!("{top}{folder}\0{ending}"), index);
+            }
+        }
+    }
+
+    /// The only path with this ending under `folder`, or else under the nearest folder above it that has any.
+    pub fn nearest_to(&self, folder: &str, ending: &str) -> Option<usize> {
+        folders_from(folder).find_map(|folder| self.0.get(&format!("{folder}\0{ending}")))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_several_paths_end_in_finds_the_nearest_if_there_is_one() {
+        let mut names = NamesByFolder::default();
+        for (index, path) in ["train/im/1", "val/im/a/1", "test/a/1", "test/b/1"].into_iter().enumerate() {
+            names.add("", path, index);
+        }
+        let asked =
+            [("train/pred/", "1"), ("val/out/x/", "a/1"), ("test/pred/", "b/1"), ("test/pred/", "1"), ("pred/", "1")];
+        assert_eq!(
+            asked.map(|(folder, ending)| names.nearest_to(folder, ending)),
+            [Some(0), Some(1), Some(3), None, None]
+        );
+    }
 
     #[test]
     fn another_letter_case_finds_a_name_only_while_it_is_the_one_such_name() {

@@ -30,6 +30,18 @@ pub(super) fn is_gt_file(file: &str) -> bool {
     is_text_file(file) && without_extension(file).ends_with(".gt")
 }
 
+/// The path of the image that a text file is named after, without an extension: `a/1` for `a/1.txt` and for `a/1.gt.txt`.
+pub(super) fn named_image(text: &str) -> &str {
+    let bare = without_extension(text);
+    bare.strip_suffix(".gt").unwrap_or(bare)
+}
+
+/// Whether a text file is named as OCRopus names a prediction: `1.txt` for `1.bin.png`. Its labels end in `.gt.txt`.
+pub(super) fn is_named_as_line_prediction(text: &str, image: &str) -> bool {
+    let bare = without_extension(image);
+    without_treatment(bare) != bare && without_treatment(bare) == without_extension(text)
+}
+
 pub(super) fn images_among(files: &[String]) -> Vec<String> {
     files.iter().filter(|file| is_image_name(file)).cloned().collect()
 }
@@ -49,8 +61,7 @@ pub(super) fn pair(images: &[String], texts: &[impl AsRef<str>], by_name_too: bo
     let mut by_parallel_path = Names::default();
     let mut by_name = Names::default();
     for (index, text) in texts.iter().enumerate() {
-        let path = without_extension(text.as_ref());
-        let path = path.strip_suffix(".gt").unwrap_or(path);
+        let path = named_image(text.as_ref());
         by_path.add(path, index);
         by_parallel_path.add(&without_parallel_folders(path), index);
         if by_name_too {

@@ -38,7 +38,7 @@ use super::reading::{Input, ReadOptions, Reader};
 use super::runs::files::RunFiles;
 use crate::base::error::{Error, Result};
 use crate::base::message::localised;
-use crate::files::paths::{folder_of, last_part};
+use crate::files::paths::{folder_of, folders_from, last_part};
 use crate::model::stored::SourceFormat;
 
 #[derive(Default)]
@@ -143,8 +143,7 @@ impl Survey {
 /// The folder that all the files lie under, with its last `/`.
 fn common_folder(files: &[String]) -> &str {
     let first = files.first().map_or("", |file| folder_of(file));
-    let mut folders = std::iter::successors(Some(first), |folder| Some(folder_of(folder.strip_suffix('/')?)));
-    folders.find(|folder| files.iter().all(|file| file.starts_with(folder))).unwrap_or_default()
+    folders_from(first).find(|folder| files.iter().all(|file| file.starts_with(folder))).unwrap_or_default()
 }
 
 /// The folders of texts among the `unused` files, with the roles that the user gave them.

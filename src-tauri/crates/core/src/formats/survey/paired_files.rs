@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::image_names::ImageNames;
-use super::label_files::{has_yolo_boxes, is_gt_file, is_text_file, keep_pairs_in, pair};
+use super::label_files::{has_yolo_boxes, is_gt_file, is_named_as_line_prediction, is_text_file, keep_pairs_in, pair};
 use super::plan::{ChosenRoles, PlanRow, Role};
 use super::text_folders::{choose_labels, matching_folders};
 use super::{EarlierLabels, Survey, role_in_name};
@@ -149,10 +149,22 @@ impl Survey {
                 "与图片同名，位于图片旁或对应的文件夹中"
             );
             let are_elsewhere = has_chosen_labels(input) || earlier.is_some_and(|it| it.folder_of_files().is_none());
+            let named_as_predictions = images
+                .iter()
+                .zip(&self.label_files)
+                .filter(|(image, text)| text.as_ref().is_some_and(|text| is_named_as_line_prediction(text, image)));
+            let may_be_predictions = earlier.is_none() && 2 * named_as_predictions.count() > files.len();
             let (role, evidence) = match are_elsewhere {
                 _ if has_yolo_boxes(&input.root.join(first)) => {
                     (Role::Unused, localised!("Boxes for YOLO, with no text", "YOLO 的检测框，不含文本"))
                 }
+                _ if may_be_predictions => (
+                    Role::Unused,
+                    localised!(
+                        "They are named as OCRopus names its predictions, so they may not be labels",
+                        "命名方式与 OCRopus 的预测相同，可能不是标注"
+                    ),
+                ),
                 true => (Role::Unused, evidence),
                 false => (Role::Labels, evidence),
             };

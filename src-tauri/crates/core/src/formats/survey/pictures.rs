@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::label_files::{is_text_file, stem};
+use super::label_files::{is_text_file, named_image, stem};
 use super::parser_folders::ParserFiles;
 use super::plan::{ChosenRoles, PlanRow, Role};
 use super::{DocumentPage, Survey};
@@ -101,7 +101,7 @@ impl Survey {
 
     fn add_samples(&mut self, input: &Input, files: &[&str], reader: &Reader) -> Result<()> {
         let texts: HashSet<&str> =
-            input.files.iter().filter(|it| is_text_file(it)).map(|it| stem(it).trim_end_matches(".gt")).collect();
+            input.files.iter().filter(|it| is_text_file(it)).map(|it| named_image(last_part(it))).collect();
         // One label for a whole TIFF file cannot be divided among its pages.
         let has_label = |file: &str| {
             input.options.labels.is_some() || texts.contains(stem(file)) || texts.contains(last_part(file))
@@ -127,7 +127,7 @@ impl Survey {
         }
         // Where someone's files for a document count its pages from 0, its samples are named so too.
         let from_zero: HashSet<&str> =
-            input.files.iter().filter_map(|it| stem(it).trim_end_matches(".gt").strip_suffix("_p0")).collect();
+            input.files.iter().filter_map(|it| named_image(last_part(it)).strip_suffix("_p0")).collect();
         for (file, pages) in counted {
             if pages == 0 && input.is_folder {
                 self.images.push(file.to_owned());

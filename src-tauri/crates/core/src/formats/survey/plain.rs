@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::image_names::ImageNames;
-use super::label_files::is_text_file;
+use super::label_files::{is_text_file, named_image};
 use super::paired_files::{has_chosen_labels, no_image};
 use super::parser_folders::ParserFiles;
 use super::plan::{ChosenRoles, PlanRow, Role};
@@ -11,8 +11,8 @@ use super::tables::{FoundTable, may_be_a_table, may_name_images};
 use super::text_folders::{TextFolder, choose_labels, choose_runs};
 use super::{EarlierLabels, Survey, chosen_folders, role_in_name};
 use crate::base::error::Result;
-use crate::base::message::localised;
-use crate::files::paths::folder_of;
+use crate::base::message::{Localised, localised};
+use crate::files::paths::{folder_of, last_part};
 use crate::formats::list_files::split_in;
 use crate::formats::reading::{Input, Reader};
 use crate::model::stored::SourceFormat;
@@ -21,6 +21,17 @@ use crate::model::stored::SourceFormat;
 const MOST_TABLES: usize = 100;
 
 const FEWEST_LABELLED_ONE_IN: usize = 20;
+
+fn several_images() -> Localised {
+    localised!(
+        "Text files that were not read, since images in several folders have their name. Leave all but one of those folders unused",
+        "多个文件夹中都有与以下文本文件同名的图片，因此未读取。请只保留其中一个文件夹，其余设为不使用"
+    )
+    .on_command_line(localised!(
+        "Text files that were not read, since images in several folders have their name. Leave out all but one of those folders with `--role PATH=unused`",
+        "多个文件夹中都有与以下文本文件同名的图片，因此未读取。请用 `--role PATH=unused` 排除其余文件夹，只保留一个"
+    ))
+}
 
 impl Survey {
     pub(super) fn of_plain_folder(&mut self, input: &Input, reader: &mut Reader) -> Result<()> {
@@ -68,7 +79,8 @@ impl Survey {
         for text in unused.iter().filter(|file| {
             is_text_file(file) && input.options.labels.is_none() && !file.starts_with("runs/") && !is_planned(file)
         }) {
-            reader.notices.add(no_image(), text);
+            let is_ambiguous = names.is_shared(last_part(named_image(text)));
+            reader.notices.add(if is_ambiguous { several_images() } else { no_image() }, text);
         }
 
         let image_folders: HashSet<&str> = images.iter().map(|image| folder_of(image)).collect();

@@ -9,9 +9,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::image_names::ImageNames;
+use super::label_files::named_image;
 use super::names::{is_named_as_text, role_in_name};
 use super::{EarlierLabels, Role};
-use crate::files::paths::{folder_of, last_part, tails, without_extension};
+use crate::files::paths::{folder_of, last_part, tails};
 use crate::files::text::has_extension;
 
 /// With more folders than this, they are parts of something else, and none is given a role.
@@ -37,9 +38,9 @@ pub(super) fn matching_folders<'a>(names: &ImageNames, unused: &[&'a str]) -> Ve
         Vec::from_iter(unused.iter().copied().filter(|file| has_extension(Path::new(file), &["txt", "md", "mmd"])));
     let mut folders = IndexMap::<&str, TextFolder>::new();
     for &file in &texts {
-        let bare = without_extension(file);
-        let bare = bare.strip_suffix(".gt").unwrap_or(bare);
-        let Some((tail, image)) = tails(bare).find_map(|tail| Some((tail, names.get(tail)?))) else { continue };
+        let bare = named_image(file);
+        let image_of = |tail: &'a str| Some((tail, names.nearest_to(&bare[..bare.len() - tail.len()], tail)?));
+        let Some((tail, image)) = tails(bare).find_map(image_of) else { continue };
         let path = &file[..bare.len() - tail.len()];
         // Parsers make a folder for each page, as in `out/page/auto/page.md`.
         let page_folder = path.find(&format!("/{}/", last_part(tail)));
@@ -135,11 +136,13 @@ mod tests {
 
     #[test]
     fn a_folder_has_the_role_that_its_name_gives_it() {
-        let cases: [(&str, &[Role]); 14] = [
+        let cases: [(&str, &[Role]); 16] = [
             ("scans/1.png Ground_Truth/1.txt gpt/1.md", &[Labels, Run]),
             ("set-images/1.png set-txt/1.txt ocr-results/a/1.txt ocr-results/b/1.txt", &[Labels, Run, Run]),
             ("图片/1.png 人工标注/1.txt 识别结果/1.txt", &[Labels, Run]),
             ("train/im/1.png test/im/2.png train/txt/1.txt test/txt/2.txt", &[Labels, Labels]),
+            ("train/im/1.png val/im/1.png train/truth/1.txt val/truth/1.txt val/pred/1.txt", &[Labels, Labels, Run]),
+            ("train/im/1.png val/im/1.png truth/1.txt", &[]),
             ("im/a/1.png im/b/1.png truth/a/1.txt truth/b/1.txt m/a/1.txt", &[Labels, Run]),
             ("scans/1.png tesseract/1.txt", &[Unused]),
             ("scans/1.png tesseract/txt/1.txt", &[Unused]),

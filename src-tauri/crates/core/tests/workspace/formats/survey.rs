@@ -282,3 +282,46 @@ async fn a_splits_table_names_the_images_in_that_splits_folder() {
     let folder = set_of(&["train/1.png", "val/1.png"], &tables);
     assert_eq!(labels(&folder.open("set").await).await, ["one", "uno"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn texts_whose_name_each_split_has_go_with_the_images_of_their_own_split() {
+    let texts = [
+        ("train/truth/1.txt", "one"),
+        ("val/truth/1.txt", "uno"),
+        ("val/pred/1.txt", "un0"),
+        ("val/results.csv", "image,prediction\n1.png,umo\n"),
+    ];
+    let folder = set_of(&["train/im/1.png", "val/im/1.png"], &texts);
+    let (workspace, report) = folder.import_new(folder.request("set")).await;
+    assert_eq!(labels(&workspace).await, ["one", "uno"]);
+    let ids = workspace.ids("").await;
+    assert_eq!(workspace.prediction_of(&ids[1], "pred").await, "un0", "{report:?}");
+    assert_eq!(workspace.prediction_of(&ids[1], "results").await, "umo");
+    assert!(workspace.sample(&ids[0]).await.unwrap().runs.values().all(|run| run.prediction.is_none()));
+
+    folder.write("set/train/later/1.txt", "0ne");
+    add_runs(&workspace, "later", folder.text_path("set/train/later")).await.unwrap();
+    assert_eq!(workspace.prediction_of(&ids[0], "later").await, "0ne");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn labels_for_several_copies_of_the_images_are_read_once_one_copy_is_left() {
+    let folder = set_of(&["300dpi/a.png", "500dpi/a.png"], &[("groundtruth/a.txt", "page")]);
+    let (workspace, report) = folder.import_new(folder.request("set")).await;
+    assert_eq!(labels(&workspace).await, ["(none)", "(none)"]);
+    assert!(has_notice(&report.notices, "several folders", "groundtruth/a.txt"), "{report:?}");
+
+    folder.import("one.errata", &with_role(&folder, "500dpi/", Role::Unused)).await.unwrap();
+    assert_eq!(labels(&TestWorkspace::open(&folder.path("one.errata")).await).await, ["page"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_ocropus_read_on_a_line_is_its_label_only_when_asked() {
+    let folder = set_of(&["0001/01.bin.png"], &[("0001/01.txt", "Iine")]);
+    let (workspace, report) = folder.import_new(folder.request("set")).await;
+    assert_eq!(labels(&workspace).await, ["(none)"]);
+    assert!(report.notices[0].message.en.starts_with("No labels were found"), "{report:?}");
+
+    workspace.import("a", &with_role(&folder, "0001/*.txt", Role::Labels), &Job::default()).await.unwrap();
+    assert_eq!(labels(&workspace).await, ["Iine"]);
+}

@@ -10,7 +10,7 @@ use crate::base::message::{Notices, localised};
 use crate::files::documents::dpi_of;
 use crate::files::images::upright_size;
 use crate::files::paths::{
-    Fingerprint, Names, folded, is_from_elsewhere, join_key, last_part, tails, tidy, without_extension,
+    Fingerprint, Names, NamesByFolder, folded, is_from_elsewhere, join_key, last_part, tails, tidy, without_extension,
 };
 use crate::formats::runs::parsers::ImageFrame;
 
@@ -46,6 +46,7 @@ pub(crate) struct SampleLookup {
     placed: OnceLock<Names>,
     stems: OnceLock<Names>,
     short: OnceLock<Names>,
+    by_folder: OnceLock<NamesByFolder>,
     pages: OnceLock<Names>,
     page_numbers: OnceLock<PageNumbers>,
     /// The images that have no file yet, by sample.
@@ -169,6 +170,21 @@ impl SampleLookup {
         })
     }
 
+    /// The images whose name another has too, by the folders of this computer that they lie under.
+    fn by_folder(&self) -> &NamesByFolder {
+        self.by_folder.get_or_init(|| {
+            let mut names = NamesByFolder::default();
+            for index in 0..self.ends.len() {
+                let SampleNames { root, path, .. } = self.sample(index);
+                let bare = without_extension(path);
+                if let Some(Some(top)) = self.folders.get(root).filter(|_| self.short().is_shared(last_part(bare))) {
+                    names.add(&format!("{top}/"), bare, index);
+                }
+            }
+            names
+        })
+    }
+
     /// Names without their extension and without any `.pdf`, as OmniDocBench also looks for them.
     fn pages(&self) -> &Names {
         self.table(&self.pages, |it| vec![last_part(without_extension(&join_key(it.path))).replace(".pdf", "")])
@@ -202,15 +218,16 @@ impl SampleLookup {
         })
     }
 
-    /// Looks up a text file that is named after its image. If several images have that name, the file's own folder
-    /// decides.
+    /// Looks up a text file that is named after its image. If several images have that name, it means the one that
+    /// lies nearest to the file.
     pub fn by_file(&self, folder: &Path, name: &str) -> Option<usize> {
         let bare = without_extension(name);
         if !self.short().is_shared(bare) {
             return self.by_image_name(bare);
         }
-        let place = tidy(&dunce::canonicalize(folder).ok()?.join(bare).to_string_lossy());
-        tails(&place).find_map(|tail| self.placed().get(tail)).or_else(|| self.stems().get(bare))
+        let folder = tidy(&dunce::canonicalize(folder).ok()?.to_string_lossy()) + "/";
+        let beside = tails(&format!("{folder}{bare}")).find_map(|tail| self.placed().get(tail));
+        beside.or_else(|| self.by_folder().nearest_to(&folder, bare)).or_else(|| self.stems().get(bare))
     }
 
     /// Looks up a path that is written in `file`. If several sets have that path, it means the one that the file lies
