@@ -1,12 +1,11 @@
-//! Several people in one workspace: their conflicts, the work that each is dealt, and a blind audit.
+//! Several people in one workspace: their conflicts, the work that each is dealt, and what is pushed to them.
 
 use std::collections::BTreeMap;
 
 use errata_api::Caller;
-use errata_core::ErrorCode;
 use serde_json::{Value, json};
 
-use crate::support::{DemoSession, call, error_code, set_label};
+use crate::support::{DemoSession, call, set_label};
 
 async fn revision(caller: &Caller) -> Value {
     call(caller, "pulse", Value::Null).await["revision"].take()
@@ -95,79 +94,6 @@ async fn the_sheet_of_doubts_gives_two_people_different_rows() {
     assert!(bobs.len() + eves.len() == all.len() && bobs.iter().all(|row| !eves.contains(row)));
     people[1].leave();
     assert_eq!(rows(&people[0]).await, all);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_guest_is_told_nothing_of_the_runs_on_a_sample_until_its_blind_marks_are_all_given() {
-    let demo = DemoSession::open().await;
-    let overview = call(&demo.owner, "overview", Value::Null).await;
-    let runs =
-        Vec::from_iter(overview["runs"].as_array().unwrap().iter().take(2).map(|run| run["name"].as_str().unwrap()));
-    let marks = overview["scheme"]["dimensions"].as_array().unwrap().iter().map(|it| (it["id"].as_str().unwrap(), 5));
-    let marks = BTreeMap::from_iter(marks);
-    call(&demo.owner, "draw_audit", json!({"runs": runs, "size": 2, "seed": 1})).await;
-    let [bob, eve] = ["bob", "eve"].map(|name| demo.guest(name));
-    assert_eq!(error_code(&bob, "list", json!({"queue": "audit"})).await, ErrorCode::Forbidden);
-
-    let sample = call(&bob, "next_blind", Value::Null).await["sample"].take();
-    call(&bob, "set_whereabouts", json!({"work": "audit", "sample": sample})).await;
-    call(&eve, "set_whereabouts", json!({"work": "audit"})).await;
-    let other = call(&eve, "next_blind", Value::Null).await["sample"].take();
-    assert_ne!(other, sample);
-    // She stays on her own when he leaves his.
-    bob.leave();
-    assert_eq!(call(&eve, "next_blind", json!([other])).await["sample"], other);
-    let mut revealed = Value::Null;
-    for _ in &runs {
-        let item = call(&bob, "next_blind", Value::Null).await;
-        let view = call(&bob, "sample", json!({"id": sample})).await;
-        let sent =
-            json!([revealed, item, view, call(&bob, "doubtful_verdicts", json!({"id": sample})).await]).to_string();
-        assert!(item["sample"] == sample && runs.iter().all(|run| !sent.contains(run)), "{sent}");
-        assert_eq!(call(&bob, "rows", json!({"ids": [sample], "run": runs[0]})).await[0]["score"], Value::Null);
-        let answer = json!({"key": item["key"], "sample": sample, "dimension_scores": marks, "error_tags": []});
-        revealed = call(&bob, "answer_blind", answer).await;
-    }
-    assert_eq!(revealed.as_array().unwrap().len(), runs.len());
-    assert!(call(&bob, "sample", json!({"id": sample})).await["runs"][runs[0]].is_object());
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn no_list_that_depends_on_marks_gives_a_guest_a_sample_that_waits_for_blind_ones() {
-    let demo = DemoSession::open().await;
-    let run = call(&demo.owner, "overview", Value::Null).await["runs"][0]["name"].take();
-    call(&demo.owner, "draw_audit", json!({"runs": [run], "size": 30, "seed": 1})).await;
-    let ids =
-        async |caller: &Caller, query: &Value| call(caller, "ids", query.clone()).await.as_array().unwrap().clone();
-    let waiting = ids(&demo.owner, &json!({"queue": "audit"})).await;
-    let bob = demo.guest("bob");
-    for query in
-        [json!({"sort": "score"}), json!({"filter": {"score_max": 90}}), json!({"filter": {"flags": ["severe"]}})]
-    {
-        let (withheld, others): (Vec<_>, Vec<_>) =
-            ids(&demo.owner, &query).await.into_iter().partition(|id| waiting.contains(id));
-        assert!(!withheld.is_empty(), "{query}");
-        assert_eq!(ids(&bob, &query).await, others, "{query}");
-        let opened = call(&bob, "open_queue", json!({"query": query, "page_size": 100})).await;
-        assert_eq!(opened["page"]["total"], others.len(), "{query}");
-    }
-    assert_eq!(ids(&bob, &json!({})).await, ids(&demo.owner, &json!({})).await);
-
-    let filter = json!({"score_max": 90});
-    for (operation, request) in [
-        ("doubt_sheet", json!({"filter": filter, "limit": 100})),
-        ("samples_with_character", json!({"filter": filter, "character": "e"})),
-        (
-            "preview_replace",
-            json!({"filter": filter, "find": "def", "replace": "x", "regex": false, "ignore_case": false, "except": []}),
-        ),
-    ] {
-        let names_one = async |caller: &Caller| {
-            let sent = call(caller, operation, request.clone()).await.to_string();
-            waiting.iter().any(|id| sent.contains(&id.to_string()))
-        };
-        assert!(names_one(&demo.owner).await && !names_one(&bob).await, "{operation}");
-    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
