@@ -144,3 +144,20 @@ test("a digit makes no override on a run that has no judge", async () => {
   await expect.poll(() => stored("p").status).toBe("rework");
   expect(stored("p").runs.one?.override.dimension_scores).toEqual({});
 });
+
+test("a doubt that only follows the set's convention comes after a real error", async () => {
+  const capitalised = (id: string, at: number) =>
+    linesOf(id, WORDS.with(at, WORDS[at]?.toUpperCase() ?? ""));
+  const samples = [..."abcdefgh"].map((id, at) => {
+    const label = capitalised(id, at);
+    return sample(id, linesOf(id), id === "a" ? label.replace("island", "is1amd") : label);
+  });
+  const { app } = await review(samples);
+  await app.type(";");
+  await app.wait({ css: "main", text: "island" });
+  await app.go("review");
+  await app.wait(".workbench[data-sample=a]");
+  await app.wait({ css: CURRENT, text: "island" });
+  await app.type(".");
+  await app.wait({ css: CURRENT, text: "apple" });
+});

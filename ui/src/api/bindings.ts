@@ -54,7 +54,7 @@ export type BlindAnswer = { key: string, sample: string, dimension_scores: { [ke
 /** All that a person may see before they answer. */
 export type BlindItem = {
   /** A hash that identifies the run and both texts, without revealing the run. */
-key: string, sample: string, image: ImageInfo, label: string | null, prediction: string | null,
+key: string, sample: string, image: ImageInfo, kind: Kind, label: string | null, prediction: string | null,
   /** How many verdicts wait for an answer, including this one. */
 waiting: number, };
 /** What has to be zero or false before a version can be frozen. Only findings can be waived. */
@@ -327,6 +327,8 @@ weight: number,
 seen: boolean,
   /** That the label is wrong here. It follows from the weight, and from the answers to other doubts. */
 probability: number,
+  /** Whether it is only a difference of a kind that many of the set's labels have, and so ranks last. */
+conventional: boolean,
   /** Where it is on the image. Null if the image has not been read, and no run gave boxes. */
 outline: Outline | null, };
 export type DoubtfulVerdict = { run: string, reasons: Array<Localised>,

@@ -24,6 +24,9 @@ function doubtsToShow(doubts: readonly DoubtView[], sample: string, query: Query
   return shown.sort((one, other) => other.weight - one.weight);
 }
 
+const conventionsLast = (one: DoubtView, other: DoubtView) =>
+  Number(one.conventional) - Number(other.conventional);
+
 /** The latest doubts about `sample`. While `label` is being typed, they are those of an earlier text. */
 export function useLatestDoubts(sample: string, label: string | null, enabled: boolean) {
   const query = useNavigation((state) => state.reviewQuery);
@@ -49,7 +52,7 @@ export function useLatestDoubts(sample: string, label: string | null, enabled: b
   if (wanted && data && asked.label !== null && inputs.some((it, at) => it !== last?.inputs[at])) {
     const isIncluded = ({ key }: DoubtView) => key === including;
     const others = doubtsToShow(data, sample, query).filter((doubt) => !isIncluded(doubt));
-    const doubts = [...data.filter(isIncluded), ...others];
+    const doubts = [...data.filter(isIncluded), ...others.sort(conventionsLast)];
     setLast({ inputs, latest: { sample, label: asked.label, doubts } });
   }
   const latest = wanted && last?.latest.sample === sample ? last.latest : undefined;

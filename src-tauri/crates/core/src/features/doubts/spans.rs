@@ -38,6 +38,8 @@ pub struct DoubtView {
     pub seen: bool,
     /// That the label is wrong here. It follows from the weight, and from the answers to other doubts.
     pub probability: f64,
+    /// Whether it is only a difference of a kind that many of the set's labels have, and so ranks last.
+    pub conventional: bool,
     /// Where it is on the image. Null if the image has not been read, and no run gave boxes.
     pub outline: Option<Outline>,
 }
@@ -101,6 +103,7 @@ impl Workspace {
                 weight: strength.weight,
                 seen: is_seen,
                 probability: calibration.probability(strength),
+                conventional: calibration.is_conventional(strength),
             })
         };
         Ok(doubts.into_iter().filter_map(view).collect())
