@@ -21,6 +21,7 @@ const LAYERS = [
 const SHARED = [
   "editor",
   "diff",
+  "rendered",
   "filter",
   "queue",
   "keymap",

@@ -78,3 +78,13 @@ test("the queue of doubtful verdicts turns to the run, says why, and ticks it of
   await app.type("lx");
   await app.wait({ css: "[data-sample=s5]", text: "No doubt left" });
 });
+
+test("a formula is typeset beside its prediction while it is marked blind", async () => {
+  const runs = { alpha: { prediction: "\\frac{a}{c}", marks: [9, 7, 10, 9, 10, 9] } };
+  const { app, editAs } = await review([{ id: "f", label: "\\frac{a}{b}", runs }]);
+  editAs("curator", { sample: "f", kind: "formula" });
+  await app.go("audit");
+  await app.fill("[name=size]", "1");
+  await app.chord("Enter");
+  await expect.poll(() => app.texts(".blind-rendered .mathnormal")).toEqual(["b", "a", "c", "a"]);
+});

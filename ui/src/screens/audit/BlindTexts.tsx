@@ -10,13 +10,15 @@ import { useDiff } from "../../shared/diff/useDiff";
 import { CommandButton } from "../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../shared/keymap/keys";
 import { pointAtHunk, stopPointing } from "../../shared/places/pointing";
+import { Rendered } from "../../shared/rendered/Rendered";
 import { strings } from "./strings";
 
 /** A focused button would take the Enter that submits the marks. */
 const keepFocus = (event: MouseEvent) => event.preventDefault();
 
-/** The label beside the prediction. The image shows the chosen difference, once there is one. */
-export function BlindTexts({ item: { sample, label, prediction } }: { item: BlindItem }) {
+/** The label beside the prediction. Formulas and tables are also rendered. The image shows the chosen difference, once there is one. */
+export function BlindTexts({ item }: { item: BlindItem }) {
+  const { sample, kind, label, prediction } = item;
   const text = useText(strings);
   const { position, differences } = useText(diffStrings);
   const element = useRef<HTMLDivElement>(null);
@@ -71,6 +73,15 @@ export function BlindTexts({ item: { sample, label, prediction } }: { item: Blin
         )}
       </header>
       <div ref={element}>
+        {(kind === "formula" || kind === "table") && (
+          <div className="blind-rendered">
+            {[label, prediction].map((markup, side) => (
+              <div key={side} tabIndex={0}>
+                {markup && <Rendered kind={kind} markup={markup} />}
+              </div>
+            ))}
+          </div>
+        )}
         {error && <Failure error={error} />}
         {pieces && (
           <DiffView

@@ -2,8 +2,8 @@ import type { ShownChange } from "../../../api";
 import { classes } from "../../../components";
 import { ClippedText } from "../../../shared/diff/ClippedText";
 import { VisibleText } from "../../../shared/editor";
-import { Formula } from "../page/content/Formula";
-import { isTooCostly, typeset } from "../page/content/latex";
+import { Formula } from "../../../shared/rendered/Formula";
+import { isTooCostly, typeset } from "../../../shared/rendered/latex";
 
 /** The most characters of a span that fit in a row. */
 const SHORT = 34;

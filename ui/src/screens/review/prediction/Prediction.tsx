@@ -4,7 +4,7 @@ import { Select } from "../../../components";
 import { useText } from "../../../i18n";
 import { ClippedText } from "../../../shared/diff/ClippedText";
 import { useLayout } from "../../../state";
-import { Rendered } from "../page/content";
+import { Rendered } from "../../../shared/rendered/Rendered";
 import { blocksOf } from "./blocks";
 import { strings } from "./strings";
 

@@ -18,7 +18,7 @@ use crate::features::images::ImageInfo;
 use crate::model::filter::Filter;
 use crate::model::log::{Edit, Field, Log};
 use crate::model::query::Query;
-use crate::model::{Catalog, ComparedPrediction, Run, RunResult, Sample, run_result};
+use crate::model::{Catalog, ComparedPrediction, Kind, Run, RunResult, Sample, run_result};
 use crate::store::{Workspace, read_log, scan};
 
 /// All that a person may see before they answer.
@@ -28,6 +28,7 @@ pub struct BlindItem {
     pub key: String,
     pub sample: String,
     pub image: ImageInfo,
+    pub kind: Kind,
     pub label: Option<String>,
     pub prediction: Option<String>,
     /// How many verdicts wait for an answer, including this one.
@@ -117,6 +118,7 @@ impl Workspace {
             key: item_key(&catalog, &compared, id),
             sample: id.clone(),
             image: ImageInfo::inspect(&sample.image, &roots),
+            kind: sample.kind,
             label: sample.label.clone(),
             prediction: compared.prediction.map(str::to_owned),
             waiting: waiting.len(),

@@ -10,7 +10,7 @@ import {
 } from "../../../../shared/editor";
 import { followCaret } from "../../../../shared/places/caret";
 import { LineStrip } from "../../../../shared/places/LineStrip";
-import { Formula } from "./Formula";
+import { Formula } from "../../../../shared/rendered/Formula";
 import { strings } from "./strings";
 import { TableEditor } from "./table/TableEditor";
 

@@ -5,10 +5,14 @@ import { useLocalised, useText } from "../../../../i18n";
 import type { Hunk } from "../../../../shared/diff/hunks";
 import { TextDiff } from "../../../../shared/diff/TextDiff";
 import { useDebounced } from "../../../../state";
-import { Formula } from "./Formula";
-import { Problem, MarkupError } from "./Problem";
+import { Formula } from "../../../../shared/rendered/Formula";
+import { Problem, MarkupError } from "../../../../shared/rendered/Problem";
 import { strings } from "./strings";
-import { GridTable, LARGE_TABLE_DELAY_MS, MAX_LIVE_TABLE_LENGTH } from "./table/GridTable";
+import {
+  GridTable,
+  LARGE_TABLE_DELAY_MS,
+  MAX_LIVE_TABLE_LENGTH,
+} from "../../../../shared/rendered/GridTable";
 
 function Sides({ match, children }: { match: Match; children: [ReactNode, ReactNode] }) {
   const text = useText(strings);

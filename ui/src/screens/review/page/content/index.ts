@@ -1,3 +1,2 @@
 export { ContentEditor, useContent } from "./ContentEditor";
 export { MatchView } from "./MatchView";
-export { Rendered } from "./Rendered";

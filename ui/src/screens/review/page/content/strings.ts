@@ -4,8 +4,6 @@ export const strings = defineStrings({
   en: {
     preview: "The formula, rendered",
     previewHint: "Type LaTeX below, and it is drawn here.",
-    badFormula: (reason: string) => `This formula cannot be drawn. ${reason}`,
-    excessiveFormula: "This formula is not drawn: it is too long or too deep, or defines macros.",
     show: "What to compare",
     views: { drawn: "Rendered", written: "As written", scored: "As scored" },
     sides: { gt: "Label", pred: "Prediction" },
@@ -29,8 +27,6 @@ export const strings = defineStrings({
   zh: {
     preview: "公式渲染结果",
     previewHint: "在下方输入 LaTeX，这里会实时渲染。",
-    badFormula: (reason) => `无法渲染此公式。${reason}`,
-    excessiveFormula: "此公式过长、嵌套过深或定义了宏，因此不予渲染。",
     show: "对比内容",
     views: { drawn: "渲染", written: "原文", scored: "计分文本" },
     sides: { gt: "标注", pred: "预测" },

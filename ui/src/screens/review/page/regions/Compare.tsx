@@ -9,7 +9,8 @@ import { CommandButton } from "../../../../shared/keymap/CommandButton";
 import { useReviewCommands } from "../../../../shared/keymap/keys";
 import { boundsOf, boxBetween, svgPoints } from "../../../../shared/outlines/geometry";
 import { useLayout } from "../../../../state";
-import { Rendered, useContent } from "../content";
+import { Rendered } from "../../../../shared/rendered/Rendered";
+import { useContent } from "../content";
 import { strings } from "./strings";
 
 const GAP = 8;

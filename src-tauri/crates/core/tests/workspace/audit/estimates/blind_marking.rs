@@ -94,7 +94,7 @@ async fn marking_blind_shows_neither_run_nor_marks_until_the_answer() {
     draw(&workspace, "a", 2, 0).await;
     let item = workspace.next_blind(&[], &Default::default(), &Job::default()).await.unwrap().unwrap();
     let keys: Vec<String> = json!(item).as_object().unwrap().keys().cloned().collect();
-    assert_eq!(keys, ["key", "sample", "image", "label", "prediction", "waiting"]);
+    assert_eq!(keys, ["key", "sample", "image", "kind", "label", "prediction", "waiting"]);
 
     let dimension_scores = DIMENSIONS.map(str::to_owned).into_iter().zip(JUDGED).collect();
     let given = BlindAnswer { key: item.key, sample: item.sample, dimension_scores, error_tags: Vec::new() };

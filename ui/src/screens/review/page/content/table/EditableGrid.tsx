@@ -2,7 +2,7 @@ import { memo, useEffect, useRef, type MouseEvent } from "react";
 import type { Grid, GridCell } from "../../../../../api";
 import { useText } from "../../../../../i18n";
 import type { GridModel } from "./GridModel";
-import { GridTable } from "./GridTable";
+import { GridTable } from "../../../../../shared/rendered/GridTable";
 import { cellAt, overlaps, slotsOf, clampToGrid, type Selection, type Slot } from "./selection";
 import { strings } from "./strings";
 

@@ -11,11 +11,12 @@ import { useText } from "../../../../../i18n";
 import { fieldKey, LabelEditor, registerField, type Draft } from "../../../../../shared/editor";
 import { followCaret } from "../../../../../shared/places/caret";
 import { toastError, useLayout } from "../../../../../state";
-import { Problem, MarkupError } from "../Problem";
+import { Problem, MarkupError } from "../../../../../shared/rendered/Problem";
+import { strings as renderedStrings } from "../../../../../shared/rendered/strings";
 import { CellInput } from "./CellInput";
 import { EditableGrid } from "./EditableGrid";
 import { GridModel, type Tables } from "./GridModel";
-import { isDrawable } from "./GridTable";
+import { isDrawable } from "../../../../../shared/rendered/GridTable";
 import { GridTools } from "./GridTools";
 import { strings } from "./strings";
 
@@ -38,6 +39,7 @@ interface TableEditorProps {
 /** A table as a grid, above its source if that is wanted. Both edit the one draft. */
 export function TableEditor({ sample, region, draft, markup, doubtedCell }: TableEditorProps) {
   const text = useText(strings);
+  const { tooLarge } = useText(renderedStrings);
   const model = useMemo(() => new GridModel(draft, CORE_TABLES), [draft]);
   const state = useSyncExternalStore(model.subscribe, () => model.state);
   const input = useRef<HTMLTextAreaElement>(null);
@@ -92,7 +94,7 @@ export function TableEditor({ sample, region, draft, markup, doubtedCell }: Tabl
         </div>
       )}
       {grid && !usable && !error && (
-        <Problem>{grid.rows > 0 ? text.tooLarge(grid.rows, grid.columns) : text.blank}</Problem>
+        <Problem>{grid.rows > 0 ? tooLarge(grid.rows, grid.columns) : text.blank}</Problem>
       )}
       {sourceShown && (
         <LabelEditor

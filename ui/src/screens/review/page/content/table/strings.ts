@@ -8,8 +8,6 @@ export const strings = defineStrings({
     notation: "Notation",
     source: "Show the source",
     blank: "There is no table yet. Insert a row, or type its HTML or OTSL.",
-    tooLarge: (rows: number, columns: number) =>
-      `A table of ${formatCount(rows)} × ${formatCount(columns)} is too large to draw.`,
     tools: {
       rowAbove: "Insert a row above",
       rowBelow: "Insert a row below",
@@ -28,8 +26,6 @@ export const strings = defineStrings({
     notation: "表示法",
     source: "显示源码",
     blank: "还没有表格。请插入一行，或直接输入 HTML 或 OTSL。",
-    tooLarge: (rows, columns) =>
-      `表格有 ${formatCount(rows)} 行 × ${formatCount(columns)} 列，过大，无法绘制。`,
     tools: {
       rowAbove: "在上方插入行",
       rowBelow: "在下方插入行",

@@ -4,7 +4,7 @@ import { Formula } from "./Formula";
 import { isTooCostly, splitFormulas, stripDelimiters } from "./latex";
 import { Rendered } from "./Rendered";
 import { CellMarkup, isCheapToTypeset } from "./RichText";
-import { GridTable } from "./table/GridTable";
+import { GridTable } from "./GridTable";
 
 afterEach(cleanup);
 

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { toCallError } from "../../../../api";
-import { useLocalised } from "../../../../i18n";
+import { toCallError } from "../../api";
+import { useLocalised } from "../../i18n";
 
 /**
  * A problem with some markup. Its role is status, not alert, since half-typed markup is often

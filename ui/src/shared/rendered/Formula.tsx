@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { useText } from "../../../../i18n";
+import { useText } from "../../i18n";
 import { isTooCostly, typeset, stripDelimiters, type TypesetOptions } from "./latex";
 import { Problem } from "./Problem";
 import { strings } from "./strings";

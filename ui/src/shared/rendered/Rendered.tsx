@@ -1,10 +1,10 @@
 import { memo } from "react";
-import { useOperation, type Grid, type MatchKind } from "../../../../api";
-import { useDebounced } from "../../../../state";
+import { useOperation, type Grid, type MatchKind } from "../../api";
+import { useDebounced } from "../../state";
 import { Formula } from "./Formula";
 import { MarkupError } from "./Problem";
 import { CellMarkup, isCheapToTypeset, Prose } from "./RichText";
-import { GridTable, LARGE_TABLE_DELAY_MS, MAX_LIVE_TABLE_LENGTH } from "./table/GridTable";
+import { GridTable, LARGE_TABLE_DELAY_MS, MAX_LIVE_TABLE_LENGTH } from "./GridTable";
 
 const MAX_TEXT_LENGTH = 50_000;
 

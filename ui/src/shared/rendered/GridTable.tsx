@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
-import type { Grid, GridCell } from "../../../../../api";
-import { useText } from "../../../../../i18n";
-import { Problem } from "../Problem";
+import type { Grid, GridCell } from "../../api";
+import { useText } from "../../i18n";
+import { Problem } from "./Problem";
 import { strings } from "./strings";
 
 const MAX_SLOTS = 10_000;
