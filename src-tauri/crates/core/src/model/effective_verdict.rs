@@ -2,6 +2,7 @@
 //! current label and prediction.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use errata_metrics::canonical::{composed, is_composed};
 use errata_metrics::distance::{Chars, Distance};
@@ -23,6 +24,9 @@ pub(crate) struct ComparedPrediction<'a> {
     pub basis: Basis,
     /// In code points as they are written, which is how the benchmark counts. None unless there are both texts.
     pub distance: Option<Distance>,
+    /// The other distances. They are worked out once, since deriving a sample's rows asks for each several times.
+    composed_distance: OnceLock<Distance>,
+    folded_distance: OnceLock<Distance>,
     /// Whether the prediction was made from an image that has since been replaced.
     pub outdated: bool,
 }
@@ -81,6 +85,8 @@ impl<'a> PredictionComparer<'a> {
             prediction: text,
             basis: Basis::with_label_hash(self.label_sha256.clone(), prediction, image),
             distance: self.label_chars.as_ref().zip(text).map(|(label, text)| label.distance_to(text)),
+            composed_distance: OnceLock::new(),
+            folded_distance: OnceLock::new(),
             outdated: prediction.is_some_and(|prediction| prediction.is_of_another_image(image)),
         }
     }
@@ -120,22 +126,22 @@ impl<'a> ComparedPrediction<'a> {
     /// The distance after Unicode normalisation, so that canonically equal text is equal.
     pub fn composed_distance(&self) -> Option<Distance> {
         let (label, prediction) = self.label.zip(self.prediction)?;
-        if is_composed(label) && is_composed(prediction) {
-            return self.distance;
-        }
-        Some(Distance::in_chars(&composed(label), &composed(prediction)))
+        Some(*self.composed_distance.get_or_init(|| match self.distance {
+            Some(distance) if is_composed(label) && is_composed(prediction) => distance,
+            _ => Distance::in_chars(&composed(label), &composed(prediction)),
+        }))
     }
 
     /// The distance in characters under the scheme's comparison rules. The text metrics use it, and judges do not.
     pub fn folded_distance(&self) -> Option<Distance> {
         let comparison = &self.catalog.comparison;
-        if self.catalog.scheme().graphemes {
-            return Some(Distance::in_graphemes(&comparison.fold(self.label?), &comparison.fold(self.prediction?)));
-        }
-        if comparison.is_exact() {
+        let graphemes = self.catalog.scheme().graphemes;
+        if comparison.is_exact() && !graphemes {
             return self.composed_distance();
         }
-        Some(Distance::in_chars(&comparison.fold(self.label?), &comparison.fold(self.prediction?)))
+        let (label, prediction) = self.label.zip(self.prediction)?;
+        let measure = if graphemes { Distance::in_graphemes } else { Distance::in_chars };
+        Some(*self.folded_distance.get_or_init(|| measure(&comparison.fold(label), &comparison.fold(prediction))))
     }
 
     /// How the prediction fails as a whole, if it does.

@@ -118,9 +118,13 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
-    /// Visits a summary of each sample that is not rejected. This is quick, since it reads the logs only of the samples that
-    /// have changed since the version.
-    pub(super) async fn summarise(&self, db: &mut Snapshot, mut visit: impl FnMut(SampleSummary) + Send) -> Result<()> {
+    /// Visits the summaries of the samples that are not rejected, a chunk at a time. This is quick, since it reads the logs
+    /// only of the samples that have changed since the version.
+    pub(super) async fn summarise(
+        &self,
+        db: &mut Snapshot,
+        mut visit: impl FnMut(Vec<SampleSummary>) + Send,
+    ) -> Result<()> {
         self.job.begin(localised!("Reading samples", "正在读取样本"), self.positions.len());
         let changed = self.version_view.changed_since(db).await?;
         for positions in self.positions.chunks(CHUNK) {
@@ -131,18 +135,18 @@ impl<'a> Selection<'a> {
             let from_logs = scan(db, &changed_ids, self.job, |log| self.summary_from_log(log)).await?;
             let mut from_logs: HashMap<String, SampleSummary> =
                 from_logs.into_iter().map(|summary| (summary.id.clone(), summary)).collect();
+            let mut summaries = Vec::new();
             for id in ids {
                 if changed.contains(&id) {
-                    if let Some(summary) = from_logs.remove(&id) {
-                        visit(summary);
-                    }
+                    summaries.extend(from_logs.remove(&id));
                 } else if let Some(BriefSample { id, image, status, kind, is_labelled, attributes }) = rows.remove(&id)
                     && status != Status::Rejected
                 {
                     let attributes = from_json(&attributes)?;
-                    visit(SampleSummary { id, image, is_page: kind == Kind::Page, is_labelled, attributes });
+                    summaries.push(SampleSummary { id, image, is_page: kind == Kind::Page, is_labelled, attributes });
                 }
             }
+            visit(summaries);
             // The scan has counted the changed samples.
             self.job.advance(positions.len() - changed_ids.len())?;
         }

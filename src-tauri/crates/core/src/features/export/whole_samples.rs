@@ -28,7 +28,9 @@ pub(super) async fn write(
     let mut release = None;
     if exporter.is_whole_set {
         // They are the columns of a table, which have to be known before its first row.
-        selection.summarise(db, |summary| attributes.extend(summary.attributes.into_keys())).await?;
+        selection
+            .summarise(db, |chunk| attributes.extend(chunk.into_iter().flat_map(|it| it.attributes.into_keys())))
+            .await?;
         release = selection.version_view.frozen.as_ref().map(Release::new);
     }
     let context = SetContext {

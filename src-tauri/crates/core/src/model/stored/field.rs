@@ -1,10 +1,11 @@
 //! The fields that an edit can set. Their names are stored in the log.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 /// What an edit sets within one sample's log, or within the workspace's own: a field, and the region and run that it
 /// belongs to. An empty region or run means none.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Slot {
     pub region: String,
     pub run: String,
@@ -14,6 +15,23 @@ pub(crate) struct Slot {
 impl Slot {
     pub fn region_id(&self) -> Option<String> {
         (!self.region.is_empty()).then(|| self.region.clone())
+    }
+}
+
+/// By region, then run, then field. It is not derived, because comparing two empty strings is slow on some processors:
+/// the C library's `memcmp` touches the address that they point to, which is not mapped. Most regions are empty.
+impl Ord for Slot {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_bytes = |one: &str, other: &str| one.bytes().cmp(other.bytes());
+        by_bytes(&self.region, &other.region)
+            .then_with(|| by_bytes(&self.run, &other.run))
+            .then_with(|| self.field.cmp(&other.field))
+    }
+}
+
+impl PartialOrd for Slot {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -3,8 +3,10 @@
 mod items;
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use items::RowSource;
+use rayon::prelude::*;
 use tokio::task::block_in_place;
 
 use super::image_files::image_file;
@@ -123,8 +125,7 @@ impl Driver<'_> {
         let mut attributes = BTreeSet::new();
         let mut used_splits = BTreeSet::new();
         let mut members = Vec::new();
-        let note = |summary: SampleSummary| {
-            let Some(file) = selection.roots.locate(&summary.image) else { return };
+        let mut note = |summary: SampleSummary, file: PathBuf| {
             attributes.extend(summary.attributes.keys().cloned());
             if request.cuts_pages() && summary.is_page {
                 attributes.extend([SOURCE_SHA256, CLASS].map(String::from));
@@ -136,7 +137,12 @@ impl Driver<'_> {
                 members.push(SplitMember::new(summary, file));
             }
         };
-        selection.summarise(db, note).await?;
+        let note_those_with_images = |chunk: Vec<SampleSummary>| {
+            let locate = |summary: SampleSummary| selection.roots.locate(&summary.image).map(|file| (summary, file));
+            let located: Vec<_> = block_in_place(|| chunk.into_par_iter().filter_map(locate).collect());
+            located.into_iter().for_each(|(summary, file)| note(summary, file));
+        };
+        selection.summarise(db, note_those_with_images).await?;
         let mut new_splits = HashMap::new();
         if let Some(shares) = request.shares {
             new_splits = assign_splits(&members, shares, request.seed, selection.job)?;
