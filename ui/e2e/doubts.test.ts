@@ -2,8 +2,8 @@
 
 import { expect, test } from "vitest";
 import { writeFileSync } from "node:fs";
-import { menuItem, type AppWindow, type FixtureSample } from "./harness";
-import { EDITOR, review } from "./reviewHelpers";
+import { makeWorkspace, menuItem, Sandbox, type AppWindow, type FixtureSample } from "./harness";
+import { EDITOR, openWorkspace, review } from "./reviewHelpers";
 
 const CURRENT = ".doubt-note[aria-current]";
 const ROW = ".queue-entry[aria-selected=true]";
@@ -152,11 +152,11 @@ test("a doubt that only follows the set's convention comes after a real error", 
     const label = capitalised(id, at);
     return sample(id, linesOf(id), id === "a" ? label.replace("island", "is1amd") : label);
   });
-  const { app } = await review(samples);
-  await app.type(";");
-  await app.wait({ css: "main", text: "island" });
-  await app.go("review");
-  await app.wait(".workbench[data-sample=a]");
+  const sandbox = new Sandbox();
+  const workspace = makeWorkspace(sandbox, samples);
+  // A set's conventions are known once it has been examined.
+  sandbox.run(["doubts", workspace]);
+  const { app } = await openWorkspace(sandbox, workspace);
   await app.wait({ css: CURRENT, text: "island" });
   await app.type(".");
   await app.wait({ css: CURRENT, text: "apple" });
