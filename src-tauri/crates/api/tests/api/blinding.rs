@@ -6,7 +6,7 @@ use errata_api::{Caller, Operation, Role};
 use errata_core::ErrorCode;
 use serde_json::{Value, json};
 
-use crate::support::{DemoSession, call, error_code};
+use crate::support::{DemoSession, between, call, error_code, request_type};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_guest_is_told_nothing_of_the_runs_on_a_sample_until_its_blind_marks_are_all_given() {
@@ -88,19 +88,17 @@ fn requests_with(filter: &Value, group_id: &Value) -> BTreeMap<&'static str, Val
 #[test]
 fn each_operation_that_takes_a_filter_from_a_guest_is_tried_below() {
     let typescript = errata_api::typescript();
-    let between = |start: String, end: &str| Some(typescript.split_once(&start)?.1.split_once(end)?.0);
-    let request_type = |name: &str| between(format!("\n  {name}: {{ request: "), ";").unwrap();
     let mentions_filter = |request: &str| {
         let mut types = vec![request];
         let mut seen = BTreeSet::new();
         while let Some(written) = types.pop() {
             let names = written.split(|c: char| !c.is_alphanumeric()).filter(|name| seen.insert(*name));
-            types.extend(names.filter_map(|name| between(format!("export type {name} = "), "\nexport ")));
+            types.extend(names.filter_map(|name| between(&typescript, &format!("export type {name} = "), "\nexport ")));
         }
         seen.contains("Filter")
     };
     let taking = Operation::all()
-        .filter(|it| it.role != Role::Owner && mentions_filter(request_type(it.name)))
+        .filter(|it| it.role != Role::Owner && mentions_filter(request_type(&typescript, it.name)))
         .map(|it| it.name);
     // A bookmark is only stored, and `open_queue` runs its query. A consensus is for samples with no label, which in
     // the demo have no marks to give away.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use errata_api::{HostAccess, Operation, OperationKind, ReadKind};
 use serde_json::{Value, json};
 
-use crate::support::{DemoSession, call, set_label};
+use crate::support::{DemoSession, between, call, request_type, set_label};
 
 /// The names that requests give to a file or a folder.
 const PATH_FIELDS: [&str; 7] = ["path", "file", "folder", "workspace", "backup", "train", "scheme"];
@@ -14,10 +14,9 @@ const TABLE: &str = "<table><tr><td>a</td></tr></table>";
 /// The operations whose request has one of these fields, according to the generated TypeScript.
 fn operations_with_field(fields: &[&str]) -> Vec<&'static Operation> {
     let typescript = errata_api::typescript();
-    let between = |start: String, end: &str| Some(typescript.split_once(&start)?.1.split_once(end)?.0);
     let has_field = |operation: &&Operation| {
-        let request_type = between(format!("\n  {}: {{ request: ", operation.name), ";").unwrap();
-        let declaration = between(format!("export type {request_type} = "), "};").unwrap_or_default();
+        let request_type = request_type(&typescript, operation.name);
+        let declaration = between(&typescript, &format!("export type {request_type} = "), "};").unwrap_or_default();
         let names = declaration.split_whitespace().filter_map(|word| word.strip_suffix(':'));
         names.map(|name| name.trim_end_matches('?')).any(|name| fields.contains(&name))
     };

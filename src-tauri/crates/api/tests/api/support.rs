@@ -47,3 +47,12 @@ pub async fn set_label(caller: &Caller, sample: &str, label: &str) {
 pub async fn label(caller: &Caller, sample: &str) -> Value {
     call(caller, "sample", json!({"id": sample})).await["label"].take()
 }
+
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(text.split_once(start)?.1.split_once(end)?.0)
+}
+
+/// The type of an operation's request, as the generated TypeScript writes it.
+pub fn request_type<'a>(typescript: &'a str, operation: &str) -> &'a str {
+    between(typescript, &format!("\n  {operation}: {{ request: "), ";").unwrap()
+}

@@ -86,7 +86,7 @@ impl Workspace {
         Ok(waiting)
     }
 
-    /// If a filter depends on marks, this has it leave out the samples that wait for blind ones.
+    /// Makes a filter that depends on marks leave out the samples that wait for blind marks.
     pub async fn blind_filter(&self, filter: &mut Filter, job: &Job) -> Result<()> {
         if filter.depends_on_marks() { self.withhold_waiting(filter, job).await } else { Ok(()) }
     }

@@ -123,7 +123,7 @@ impl<'a> Selection<'a> {
     pub(super) async fn summarise(
         &self,
         db: &mut Snapshot,
-        mut visit: impl FnMut(Vec<SampleSummary>) + Send,
+        mut visit: impl FnMut(Vec<SampleSummary>) -> Result<()> + Send,
     ) -> Result<()> {
         self.job.begin(localised!("Reading samples", "正在读取样本"), self.positions.len());
         let changed = self.version_view.changed_since(db).await?;
@@ -146,7 +146,7 @@ impl<'a> Selection<'a> {
                     summaries.push(SampleSummary { id, image, is_page: kind == Kind::Page, is_labelled, attributes });
                 }
             }
-            visit(summaries);
+            visit(summaries)?;
             // The scan has counted the changed samples.
             self.job.advance(positions.len() - changed_ids.len())?;
         }

@@ -29,7 +29,10 @@ pub(super) async fn write(
     if exporter.is_whole_set {
         // They are the columns of a table, which have to be known before its first row.
         selection
-            .summarise(db, |chunk| attributes.extend(chunk.into_iter().flat_map(|it| it.attributes.into_keys())))
+            .summarise(db, |chunk| {
+                attributes.extend(chunk.into_iter().flat_map(|it| it.attributes.into_keys()));
+                Ok(())
+            })
             .await?;
         release = selection.version_view.frozen.as_ref().map(Release::new);
     }

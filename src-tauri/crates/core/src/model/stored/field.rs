@@ -18,8 +18,8 @@ impl Slot {
     }
 }
 
-/// By region, then run, then field. It is not derived, because comparing two empty strings is slow on some processors:
-/// the C library's `memcmp` touches the address that they point to, which is not mapped. Most regions are empty.
+/// By region, then run, then field. It is not derived, because that would call `memcmp` on these short and mostly empty
+/// strings, which took a tenth of an export's processor time.
 impl Ord for Slot {
     fn cmp(&self, other: &Self) -> Ordering {
         let by_bytes = |one: &str, other: &str| one.bytes().cmp(other.bytes());

@@ -3,10 +3,8 @@
 mod items;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
 
 use items::RowSource;
-use rayon::prelude::*;
 use tokio::task::block_in_place;
 
 use super::image_files::image_file;
@@ -125,24 +123,24 @@ impl Driver<'_> {
         let mut attributes = BTreeSet::new();
         let mut used_splits = BTreeSet::new();
         let mut members = Vec::new();
-        let mut note = |summary: SampleSummary, file: PathBuf| {
-            attributes.extend(summary.attributes.keys().cloned());
-            if request.cuts_pages() && summary.is_page {
-                attributes.extend([SOURCE_SHA256, CLASS].map(String::from));
+        let note = |chunk: Vec<SampleSummary>| {
+            let files = block_in_place(|| in_parallel(&chunk, |summary| Ok(selection.roots.locate(&summary.image))))?;
+            for (summary, file) in chunk.into_iter().zip(files) {
+                let Some(file) = file else { continue };
+                attributes.extend(summary.attributes.keys().cloned());
+                if request.cuts_pages() && summary.is_page {
+                    attributes.extend([SOURCE_SHA256, CLASS].map(String::from));
+                }
+                used_splits
+                    .insert(split_of_values(summary.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
+                if request.shares.is_some() {
+                    attributes.insert(SPLIT.into());
+                    members.push(SplitMember::new(summary, file));
+                }
             }
-            used_splits
-                .insert(split_of_values(summary.attributes.get(SPLIT).into_iter().flatten().map(String::as_str)));
-            if request.shares.is_some() {
-                attributes.insert(SPLIT.into());
-                members.push(SplitMember::new(summary, file));
-            }
+            Ok(())
         };
-        let note_those_with_images = |chunk: Vec<SampleSummary>| {
-            let locate = |summary: SampleSummary| selection.roots.locate(&summary.image).map(|file| (summary, file));
-            let located: Vec<_> = block_in_place(|| chunk.into_par_iter().filter_map(locate).collect());
-            located.into_iter().for_each(|(summary, file)| note(summary, file));
-        };
-        selection.summarise(db, note_those_with_images).await?;
+        selection.summarise(db, note).await?;
         let mut new_splits = HashMap::new();
         if let Some(shares) = request.shares {
             new_splits = assign_splits(&members, shares, request.seed, selection.job)?;
